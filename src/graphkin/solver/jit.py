@@ -1,0 +1,6 @@
+"""How kernels are compiled and cached."""
+
+from numba import njit
+
+kernel = njit(cache=True, nogil=True)
+inner = njit(_nrt=False)
