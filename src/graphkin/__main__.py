@@ -1,0 +1,5 @@
+"""`python -m graphkin`."""
+
+from graphkin.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Results as people read them: terminal lines, JSON, Markdown, CSV, SVG and HTML. Nothing here prints or writes."""
