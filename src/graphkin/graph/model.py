@@ -47,6 +47,23 @@ class Graph:
     def __repr__(self) -> str:
         return f"<Graph {self.name!r}: {len(self.nodes)} nodes, {len(self.edges)} edges>"
 
+    @staticmethod
+    def from_dict(document: dict[str, Any]) -> "Graph":
+        """Build a graph from one machine in the native format. A node with `uses` stays a leaf.
+
+        >>> Graph.from_dict({"name": "Lamp", "nodes": [{"id": "on"}], "edges": [{"source": "on", "target": "on"}]})
+        <Graph 'Lamp': 1 nodes, 1 edges>
+        """
+        from graphkin.graph.document import parse_document
+
+        return parse_document(document).graph
+
+    def to_dict(self) -> dict[str, Any]:
+        """This graph in the native format, ready to be written as JSON or YAML. `from_dict` reads it back."""
+        from graphkin.graph.document import to_document
+
+        return to_document(self)
+
     @cached_property
     def by_id(self) -> dict[str, Node]:
         """Every node, by its id."""
