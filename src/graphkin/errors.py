@@ -13,5 +13,9 @@ class ReadError(GraphkinError):
     """A file cannot be read. The message starts with the file and, where known, the place in it."""
 
 
+class NotAMachineError(ReadError):
+    """A file is something else than a machine, as opposed to a broken machine. In a folder it is passed over."""
+
+
 class OptionError(GraphkinError):
     """An option has a value that cannot be used."""

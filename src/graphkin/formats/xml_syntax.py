@@ -1,0 +1,61 @@
+"""Parsing XML without touching the network or other files, and what all XML readers ask of an element."""
+
+from typing import TYPE_CHECKING, Any
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+if TYPE_CHECKING:
+    from graphkin.formats.source import Source
+
+__all__ = ["Element", "local_name", "namespace", "parse_xml", "root_name", "squeeze"]
+
+# libxml2 itself refuses more than 256 levels, and entities that multiply the size of a document.
+_SAFE: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "load_dtd": False,
+    "remove_comments": True,
+    "remove_pis": True,
+    "collect_ids": False,
+}
+
+
+def parse_xml(source: "Source", data: bytes) -> Element:
+    """The root element of `data`, which is the content of `source`."""
+    source.check_items(data.count(b"<"))
+    try:
+        return etree.fromstring(data, etree.XMLParser(**_SAFE))
+    except etree.XMLSyntaxError as error:
+        cause = squeeze(error.msg.rpartition(", line ")[0] or error.msg)
+        if "Excessive depth" in cause:
+            cause = "elements are nested deeper than the limit of 256 levels"
+        elif "encoding" in cause and "bytes" in cause.lower():
+            cause = "its bytes contradict the declared encoding (UTF-8 if none); save it in that encoding"
+        else:
+            cause = f"malformed XML: {cause}"
+        raise source.error(cause, error.lineno) from None
+
+
+def root_name(head: bytes) -> str:
+    """The name of the root element, from the start of a file that may be broken."""
+    try:
+        root = etree.fromstring(head.lstrip(), etree.XMLParser(recover=True, **_SAFE))
+        return "" if root is None else local_name(root).rpartition(":")[2]
+    except (etree.XMLSyntaxError, UnicodeError):
+        return ""
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace."""
+    return element.tag.rpartition("}")[2]
+
+
+def namespace(element: Element) -> str:
+    """The start that the tags of this element's namespace share: `{uri}`, or nothing."""
+    return element.tag[: element.tag.rfind("}") + 1]
+
+
+def squeeze(text: str | None) -> str:
+    """Text with each run of white space, which is layout, as one space."""
+    return " ".join(text.split()) if text else ""
