@@ -64,16 +64,16 @@ class Session:
         """The files directly in `folder` that define the machine `name`."""
         if (folder, format) not in self._folders:
             defined = self._folders[folder, format] = {}
-            extensions = _reader(table.named(format)).EXTENSIONS
             for path in candidates(folder, recursive=False):
-                if split_name(path)[1] in extensions and (unit := self._sibling(path, format)):
+                if unit := self._sibling(path, format):
                     for machine in unit.machines:
                         defined.setdefault(machine, []).append(path)
         return Lookup(folder, format, name, tuple(self._folders[folder, format].get(name, ())))
 
     def unit(self, path: str, format: str) -> Unit | None:
         """The parsed file at an absolute path, or None unless it is a regular file of that format."""
-        if path not in self._units and (path, format) not in self._others and os.path.isfile(path):
+        untried = path not in self._units and (path, format) not in self._others
+        if untried and split_name(path)[1] in _reader(table.named(format)).EXTENSIONS and os.path.isfile(path):
             with open_source(path) as source:
                 try:
                     entry = table.recognise(source, in_folder=True)

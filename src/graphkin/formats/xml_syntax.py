@@ -1,5 +1,6 @@
 """Parsing XML without touching the network or other files, and what all XML readers ask of an element."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from lxml import etree
@@ -8,7 +9,7 @@ from lxml.etree import _Element as Element
 if TYPE_CHECKING:
     from graphkin.formats.source import Source
 
-__all__ = ["Element", "local_name", "namespace", "parse_xml", "root_name", "squeeze"]
+__all__ = ["Element", "local_name", "namespace", "outline", "parse_xml", "root_name", "squeeze"]
 
 # libxml2 itself refuses more than 256 levels, and entities that multiply the size of a document.
 _SAFE: dict[str, Any] = {
@@ -54,6 +55,24 @@ def local_name(element: Element) -> str:
 def namespace(element: Element) -> str:
     """The start that the tags of this element's namespace share: `{uri}`, or nothing."""
     return element.tag[: element.tag.rfind("}") + 1]
+
+
+def outline(element: Element, ignored: Container[str] = ()) -> str:
+    """An element as one line, `send(delay=1s, event=go) {param(...)}`, whatever its layout and prefixes.
+
+    Elements and attributes with an `ignored` name are left out.
+    """
+    line = local_name(element)
+    pairs = [(str(key).rpartition("}")[2], str(value)) for key, value in element.items()]
+    if arguments := sorted([f"{key}={squeeze(value)}" for key, value in pairs if key not in ignored]):
+        line += f"({', '.join(arguments)})"
+    parts = [squeeze(element.text)]
+    for child in element:
+        if local_name(child) not in ignored:
+            parts.append(outline(child, ignored))
+        parts.append(squeeze(child.tail))
+    content = "; ".join(filter(None, parts))
+    return f"{line} {{{content}}}" if content else line
 
 
 def squeeze(text: str | None) -> str:

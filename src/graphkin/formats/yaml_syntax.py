@@ -33,16 +33,23 @@ _NUMBER = re.compile(
 
 def parse_yaml(source: "Source") -> Any:
     """The document in a file, or the list of them if there are several. Keys are always text."""
-    composer = _Composer(source)
     try:
-        for event in YAML(typ="safe").parse(source.text):
-            composer.take(event)
+        try:
+            documents = _compose(source, pure=False)
+        except YAMLError:  # the C parser is much faster, but refuses some of YAML 1.2, such as [a:b]
+            documents = _compose(source, pure=True)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise source.error(f"malformed YAML: {cause}", mark and mark.line + 1) from None
-    documents = [document for document in composer.open[0].value if document is not None]
     return documents[0] if len(documents) == 1 else documents
+
+
+def _compose(source: "Source", *, pure: bool) -> list[Any]:
+    composer = _Composer(source)
+    for event in YAML(typ="safe", pure=pure).parse(source.text):
+        composer.take(event)
+    return [document for document in composer.open[0].value if document is not None]
 
 
 def _scalar(event: events.ScalarEvent) -> Any:

@@ -51,10 +51,11 @@ class GraphEntry(Level):
 
 
 class Use(NamedTuple):
-    """A node's reference to another machine, and whether the node takes that machine's attributes."""
+    """A node's reference to another machine."""
 
     machine: str
-    inherits: bool = False
+    attributes: dict[str, Any] | None
+    """The node's own, or None if it takes that machine's."""
 
 
 class Draft(NamedTuple):
@@ -207,7 +208,7 @@ class _Parser:
             if entry.nodes:
                 raise _invalid(place, f"node {node_id!r} has both `uses` and `nodes`; keep one")
             label = as_text(entry.uses)
-            self.uses[node_id] = Use(label, inherits=entry.attributes is None)
+            self.uses[node_id] = Use(label, None if entry.attributes is None else dict(attributes))
             if entry.label is not None and as_text(entry.label) != label:
                 attributes["uses"] = label  # while it stays a leaf, nothing else says which machine it stands for
         if entry.label is not None:

@@ -1,0 +1,151 @@
+"""SCXML statecharts (W3C, 2015)."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from graphkin.formats.source import Source
+from graphkin.formats.statechart import Statechart
+from graphkin.formats.xml_syntax import Element, local_name, namespace, outline, squeeze
+from graphkin.graph import Graph
+
+_KINDS = {"state": "", "parallel": "parallel", "final": "final", "history": "history"}
+_ACTION_LISTS = {"onentry": "entry", "onexit": "exit", "donedata": "output"}
+_EDITOR_ELEMENTS = ("editorinfo", "metadata", "layout")
+
+
+def read(source: Source) -> Iterator[Graph]:
+    if local_name(source.xml) != "scxml":
+        raise source.error(f"the root element is <{local_name(source.xml)}>, not <scxml>", source.xml.sourceline)
+    yield _Reader(source).graph()
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.prefix = namespace(source.xml)
+        self.chart = Statechart(by_prefix=True)
+        self.initials: list[tuple[str | None, str, Element]] = []
+        """A composite, a state that it starts in, and the element that says so."""
+
+    def graph(self) -> Graph:
+        root = self.source.xml
+        attributes = {}
+        if root.get("datamodel", "null") not in ("null", "ecmascript"):
+            attributes["datamodel"] = root.attrib["datamodel"]
+        if root.get("binding") == "late":
+            attributes["binding"] = "late"
+        self._add_states(self._read_content(root, None, "", attributes), None)
+        for owner, target, element in self.initials:
+            self._mark_initial(owner, target, element)
+        return self.chart.graph(attributes=attributes)
+
+    def _add_states(self, states: list[tuple[Element, str, bool]], parent: str | None) -> None:
+        chart = self.chart
+        for element, kind, initial in states:
+            label = element.get("id", "").strip()
+            state = label or f"{local_name(element)} {len(chart.nodes)}"  # no id in SCXML can hold a space
+            if state in chart.nodes:
+                raise self.source.error(f"duplicate id {state!r}", element.sourceline)
+            attributes: dict[str, Any] = {}
+            if kind == "history":
+                attributes["depth"] = element.get("type", "shallow")
+            if src := element.get("src"):
+                attributes["src"] = src
+            children = self._read_content(element, state, kind, attributes)
+            chart.state(state, label, kind, attributes, parent, initial)
+            if children:
+                self._add_states(children, state)
+
+    def _read_content(
+        self, element: Element, state: str | None, kind: str, attributes: dict[str, Any]
+    ) -> list[tuple[Element, str, bool]]:
+        """Take a state's transitions and attributes. Returns its children, their kinds and which is first."""
+        children = []
+        initial = element.get("initial", "").split()
+        prefix = self.prefix
+        for child in element:
+            tag = child.tag.removeprefix(prefix)
+            if tag == "transition":
+                self._add_transition(child, state)
+            elif tag in _KINDS:
+                children.append((child, _KINDS[tag], False))
+            elif tag == "initial":
+                for transition in child.iterchildren(prefix + "transition"):
+                    initial += transition.get("target", "").split()
+                    _append(attributes, "initial_action", _actions(transition))
+            elif tag[0] != "{":  # other namespaces hold what editors add
+                self._read_behaviour(child, tag, attributes)
+        if initial:
+            self.initials += [(state, target, element) for target in initial]
+        elif kind != "parallel":
+            for index, (child, child_kind, _) in enumerate(children):
+                if child_kind != "history":
+                    children[index] = (child, child_kind, True)
+                    break
+        return children
+
+    def _read_behaviour(self, element: Element, tag: str, attributes: dict[str, Any]) -> None:
+        if tag in _ACTION_LISTS:
+            _append(attributes, _ACTION_LISTS[tag], _actions(element))
+        elif tag == "invoke":
+            plain = len(element) == 0 and element.keys() == ["src"]
+            _append(attributes, "invoke", element.get("src", "") if plain else outline(element, _EDITOR_ELEMENTS))
+        elif tag == "script":
+            _append(attributes, "script", _action(element))
+        elif tag == "datamodel":
+            _append(attributes, "data", _actions(element))
+        else:
+            raise self.source.error(f"<{tag}> is not an element that SCXML allows in a state", element.sourceline)
+
+    def _add_transition(self, element: Element, state: str | None) -> None:
+        attributes = {}
+        targets, events = [], []
+        for key, value in element.items():
+            if key == "target":
+                targets = value.split()
+            elif key == "event":  # `a`, `a.` and `a.*` catch the same events
+                events = [event.removesuffix(".*").removesuffix(".") or "*" for event in value.split()]
+            elif key == "cond" and value.strip():
+                attributes["guard"] = squeeze(value)
+            elif key == "type" and value == "internal" and element.get("target"):
+                attributes["type"] = value
+        if len(element):
+            _append(attributes, "action", _actions(element))
+        self.chart.transition(state, targets, events, attributes)
+
+    def _mark_initial(self, owner: str | None, target: str, element: Element) -> None:
+        """Flag the target and, if it lies deeper than a child, the states on the way to it."""
+        nodes = self.chart.nodes
+        if target not in nodes:
+            self.chart.state(target, kind="external", parent=owner)
+        step: str | None = target
+        while step != owner or step == target:
+            if step is None or target == owner:
+                raise self.source.error(f"the initial state {target!r} is not inside {owner!r}", element.sourceline)
+            parent = nodes[step].parent
+            if parent is None or nodes[parent].kind != "parallel":
+                self.chart.mark_initial(step)
+            step = parent
+
+
+def _append(attributes: dict[str, Any], key: str, text: str) -> None:
+    if text:
+        attributes[key] = f"{attributes[key]}; {text}" if key in attributes else text
+
+
+def _actions(element: Element) -> str:
+    """The executable content of an element, as one line."""
+    return "; ".join(filter(None, map(_action, element)))
+
+
+def _action(element: Element) -> str:
+    """Scripts and assignments as they are written in code, so that they match the actions of other formats."""
+    name, keys = local_name(element), sorted(element.keys())
+    if name in _EDITOR_ELEMENTS:
+        return ""
+    if len(element) == 0:
+        if name == "script" and not keys:
+            return squeeze(element.text)
+        if (name, keys) in (("assign", ["expr", "location"]), ("data", ["expr", "id"])):
+            return f"{squeeze(element.get(keys[1]))} = {squeeze(element.get('expr'))}"
+    return outline(element, _EDITOR_ELEMENTS)
