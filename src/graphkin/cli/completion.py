@@ -17,8 +17,20 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    script = shtab.complete(build_parser(COMMANDS), shell=args.shell)
+    parser = build_parser(COMMANDS)
+    _complete_paths(parser)
+    script = shtab.complete(parser, shell=args.shell)
     if args.json:
         print_json({"shell": args.shell, "script": script})
     else:
         print_lines([script])
+
+
+def _complete_paths(parser: ArgumentParser) -> None:
+    """Offer file names for every argument that takes free text."""
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for command in action.choices.values():
+                _complete_paths(command)
+        elif action.nargs != 0 and not action.choices and action.type is None:
+            action.__dict__["complete"] = shtab.FILE

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -53,36 +54,44 @@ def relayed_messages() -> Iterator[None]:
 
 
 class Progress:
-    """A progress hook, called with the work done and the work there is. Work that ends soon shows nothing.
+    """Says, during its block, that work goes on. Call it with the work done and the work there is, where known.
 
-    A terminal gets one line that is redrawn and finally erased; a log gets a new line now and then.
+    Work that ends soon shows nothing. A terminal gets one line that is redrawn and erased; a log gets a few lines.
     """
 
     def __init__(self, title: str) -> None:
         self._title = title
-        self._interactive = _interactive()
-        self._started = time.monotonic()
-        self._due = self._started + (0.7 if self._interactive else 5.0)
-        self._drawn = False
+        self._amounts: tuple[float, float | None] | None = None
+        self._ended = threading.Event()
+        self._reporter = threading.Thread(target=self._report, daemon=True)
 
     def __enter__(self) -> Self:
+        self._reporter.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._drawn:
-            sys.stderr.write(_CLEAR_LINE)
-            sys.stderr.flush()
+        self._ended.set()
+        self._reporter.join()
 
     def __call__(self, done: float, total: float | None = None) -> None:
-        now = time.monotonic()
-        if now < self._due:
+        self._amounts = done, total
+
+    def _report(self) -> None:
+        started, interactive = time.monotonic(), _interactive()
+        first_wait, wait = (1.0, 0.2) if interactive else (10.0, 20.0)
+        if self._ended.wait(first_wait):
             return
-        self._due = now + (0.1 if self._interactive else 10.0)
-        amount = f"{min(done / total, 1):.0%}" if total else f"{done:,.0f}"
-        line = f"{self._title}: {amount} after {now - self._started:.0f} s"
-        if self._interactive:
-            sys.stderr.write(_CLEAR_LINE + printable(line))
-            sys.stderr.flush()
-            self._drawn = True
-        else:
-            note(line)
+        while True:
+            line = printable(f"{self._title}: {self._share()}{time.monotonic() - started:.0f} s")
+            # The cursor goes back to the start, so that any other message overwrites the line.
+            sys.stderr.write(f"{_CLEAR_LINE}{line}\r" if interactive else f"graphkin: {line}\n")
+            if self._ended.wait(wait):
+                break
+        if interactive:
+            sys.stderr.write(_CLEAR_LINE)
+
+    def _share(self) -> str:
+        if self._amounts is None:
+            return ""
+        done, total = self._amounts
+        return f"{min(done / total, 1):.0%} after " if total else f"{done:,.0f} after "

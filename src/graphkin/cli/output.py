@@ -4,13 +4,21 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO
+from functools import partial
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
-from graphkin.errors import GraphkinError
+from graphkin.errors import GraphkinError, OptionError
+from graphkin.report.text import Paint, painted
+
+if TYPE_CHECKING:
+    from graphkin.report.page import Page
+
+_OUTPUT_FLAGS = ("svg", "html", "csv", "matrix")
 
 # JSON escapes only the C0 controls, but terminals obey the C1 controls too.
 _C1_CONTROL = re.compile("[\x7f-\x9f]")
@@ -21,6 +29,47 @@ def use_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     return bool(os.environ.get("FORCE_COLOR") or os.environ.get("GIT_PAGER_IN_USE")) or sys.stdout.isatty()
+
+
+def check_outputs(args: Namespace, inputs: Sequence[str]) -> None:
+    """Refuse, before any long work, outputs that collide with each other or with an input, or have no folder."""
+    if inputs.count("-") > 1:
+        raise OptionError("standard input (-) can be read only once")
+    taken = {os.path.realpath(path): "an input" for path in inputs if path != "-"}
+    if args.json:
+        taken["-"] = "--json"
+    for flag, path in _output_files(args).items():
+        place = path if path == "-" else os.path.realpath(path)
+        if place in taken:
+            raise OptionError(f"--{flag} {path} collides with {taken[place]}; name another file")
+        if path != "-" and (os.path.isdir(place) or not os.path.isdir(os.path.dirname(place))):
+            raise OptionError(f"--{flag} {path}: {'is a folder' if os.path.isdir(place) else 'no such folder'}")
+        taken[place] = f"--{flag}"
+
+
+def _output_files(args: Namespace) -> dict[str, str]:
+    return {flag: path for flag in _OUTPUT_FLAGS if (path := getattr(args, flag, None)) is not None}
+
+
+def wants_pictures(args: Namespace) -> bool:
+    """Whether --svg or --html was given."""
+    return args.svg is not None or args.html is not None
+
+
+def save_pictures(page: "Page", args: Namespace) -> None:
+    """Write a page in the forms asked for."""
+    if args.svg is not None:
+        write_file(args.svg, page.svg())
+    if args.html is not None:
+        write_file(args.html, page.html())
+
+
+def print_result(args: Namespace, *, document: Callable[[], Any], lines: Callable[[Paint], Iterable[str]]) -> None:
+    """Print the result as JSON or for people, unless standard output was given to one of the output files."""
+    if args.json:
+        print_json(document())
+    elif "-" not in _output_files(args).values():
+        print_lines(lines(partial(painted, colour=use_colour())))
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -61,15 +110,15 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def _replacement(path: str) -> Iterator[BinaryIO]:
-    partial = os.path.join(os.path.dirname(path), f".graphkin-{os.urandom(6).hex()}.part")
+    draft = os.path.join(os.path.dirname(path), f".graphkin-{os.urandom(6).hex()}.part")
     try:
-        with open(partial, "xb") as file:
+        with open(draft, "xb") as file:
             with suppress(FileNotFoundError):
-                os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(partial, path)
+        os.replace(draft, path)
     finally:
         with suppress(FileNotFoundError):
-            os.unlink(partial)
+            os.unlink(draft)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 # Controls, line and paragraph separators, marks that reverse the direction of text, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -19,6 +19,10 @@ def printable(text: str) -> str:
     a\x1b[2Jb
     """
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+Paint = Callable[[str, str], str]
+"""Gives printable text a style, or leaves it plain."""
 
 
 def painted(text: str, style: str, colour: bool) -> str:
@@ -58,9 +62,19 @@ def table(rows: Iterable[Sequence[object]], *, right: Collection[int] = ()) -> l
 def markdown_code(text: str) -> str:
     """The text as a code span, the one place where Markdown makes no markup, link, mention or emoji of it."""
     text = printable(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if text.strip(" ") != text.strip(" `") or text[:1] == text[-1:] == " " or not text else ""
+    fence = "`" * _fence_length(text)
+    padding = " " if text != text.strip(" `") or not text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def markdown_block(lines: Sequence[str], language: str) -> list[str]:
+    """Printable lines as a fenced code block."""
+    fence = "`" * max(3, _fence_length("\n".join(lines)))
+    return [fence + language, *lines, fence]
+
+
+def _fence_length(text: str) -> int:
+    return 1 + max(map(len, re.findall("`+", text)), default=0)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
