@@ -77,6 +77,14 @@ class Graph:
             children.setdefault(node.parent, []).append(node)
         return children
 
+    @cached_property
+    def derived(self) -> dict[Any, Any]:
+        """Where other layers keep what they work out from this graph. It is not pickled."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def ancestors(self, node_id: str) -> Iterable[Node]:
         """The composites around a node, from its parent outwards."""
         node = self.by_id[node_id]
