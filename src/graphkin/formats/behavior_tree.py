@@ -55,10 +55,12 @@ def parse(source: Source) -> Unit:
     if not any(local_name(part) == "BehaviorTree" or file.main or root.get("BTCPP_format") for part in parts):
         raise source.not_a_machine("there is no <BehaviorTree> in it")
     unit = Unit({}, file)
+    # In version 3 the ID of another tree can stand as a tag.
+    tree_tags = set() if root.get("BTCPP_format") == "4" else {part.get("ID") for part in parts}
     for element in root:
         tag = local_name(element)
         if tag == "BehaviorTree":
-            tree = _parse_tree(source, element, file.defaults)
+            tree = _parse_tree(source, element, file.defaults, tree_tags)
             file.trees.append(tree)
             unit.machines.setdefault(tree.name, []).append(tree)
         elif tag == "include":
@@ -68,7 +70,7 @@ def parse(source: Source) -> Unit:
             for model in element.iterchildren("{*}SubTree"):
                 for port in model.iterfind("*[@default]"):
                     file.defaults[f"{model.get('ID')}.{port.get('name')}"] = port.get("default")
-        else:
+        elif not tag.startswith(("TreeNode", "TreeConfiguration")):  # what other editors keep; it does not run
             raise source.error(f"<{tag}> is not an element that BehaviorTree.CPP allows in <root>", element.sourceline)
     return unit
 
@@ -97,22 +99,24 @@ def _repair(found: re.Match[bytes]) -> bytes:
     return _BARE_AMPERSAND.sub(b"&amp;", found[0]).replace(b"<", b"&lt;")
 
 
-def _parse_tree(source: Source, element: Element, defaults: dict[str, Any]) -> _Tree:
+def _parse_tree(source: Source, element: Element, defaults: dict[str, Any], tree_tags: set[str | None]) -> _Tree:
     tree = _Tree(element.get("ID", ""), [], set())
     for key, value in element.items():
         if key != "ID" and not key.startswith("_"):
             defaults[f"{tree.name}.{key}"] = value
-    tree.roots.extend(_parse_step(source, child, tree.references) for child in element)
+    tree.roots.extend(_parse_step(source, child, tree, tree_tags) for child in element)
     return tree
 
 
-def _parse_step(source: Source, element: Element, references: set[str]) -> _Step:
+def _parse_step(source: Source, element: Element, tree: _Tree, tree_tags: set[str | None]) -> _Step:
     kind = element.tag.rpartition("}")[2]
     attributes: dict[str, Any] = dict(element.items())
     if not _EDITOR_ATTRIBUTES.isdisjoint(attributes):
         attributes = {key: value for key, value in attributes.items() if key not in _EDITOR_ATTRIBUTES}
     name = attributes.pop("name", "")
     subtree = None
+    if kind in tree_tags and kind != tree.name and len(element) == 0:
+        kind, attributes["ID"] = "SubTree", kind
     if kind in _CATEGORIES or kind in _SUBTREES:
         if not attributes.get("ID"):
             raise source.error(f"<{kind}> has no ID", element.sourceline)
@@ -120,10 +124,10 @@ def _parse_step(source: Source, element: Element, references: set[str]) -> _Step
             kind = attributes.pop("ID")
         else:
             subtree = attributes.pop("ID")
-            references.add(subtree)
+            tree.references.add(subtree)
             if name and name != subtree:
                 attributes["uses"] = subtree
-    children = [_parse_step(source, child, references) for child in element] if len(element) else []
+    children = [_parse_step(source, child, tree, tree_tags) for child in element] if len(element) else []
     label = squeeze(name) or subtree or kind
     return _Step(label, "parallel" if kind == "Parallel" else kind, attributes, children, subtree)
 
