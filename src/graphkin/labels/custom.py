@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from graphkin.errors import GraphkinError, OptionError
-from graphkin.labels.spelling import equality_matrix
+from graphkin.labels.texts import equality_matrix
 
 ROUNDING = 1e-6
 """How far a score may stray outside [0, 1] and be clipped: a cosine in single precision does."""

@@ -1,16 +1,11 @@
 """Label similarities that look only at characters."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz import distance, process
 
-
-def equality_matrix(rows: Sequence[Hashable], columns: Sequence[Hashable]) -> np.ndarray:
-    """bool[len(rows), len(columns)]: where the two values are equal."""
-    numbers = {value: number for number, value in enumerate(rows)}
-    row_numbers = np.array([numbers[value] for value in rows], np.int32)
-    return row_numbers[:, None] == np.array([numbers.get(value, -1) for value in columns], np.int32)
+from graphkin.labels.texts import equality_matrix
 
 
 class Exact:

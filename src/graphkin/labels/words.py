@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz import distance, process
 
-from graphkin.labels.spelling import equality_matrix
+from graphkin.labels.texts import equality_matrix, prepared
 
 SAME_WORDS = 0.95
 """The score of labels that differ only in how their words are written. Identical text alone scores 1."""
@@ -52,14 +52,18 @@ class Words:
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
         # The longest common subsequence of two sorted sets is their intersection, so Indel gives Dice's coefficient.
         scores = process.cdist(
-            [_triples(label) for label in rows],
-            [_triples(label) for label in columns],
+            prepared(rows, _all_triples),
+            prepared(columns, _all_triples),
             scorer=distance.Indel.normalized_similarity,
             dtype=np.float64,
         )
         scores *= SAME_WORDS
         scores[equality_matrix(rows, columns)] = 1.0
         return scores
+
+
+def _all_triples(labels: Sequence[str]) -> list[tuple[str, ...]]:
+    return [_triples(label) for label in labels]
 
 
 @lru_cache(maxsize=1 << 16)

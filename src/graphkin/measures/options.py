@@ -1,8 +1,9 @@
 """Every option of a comparison, declared once for `compare`, `diff`, `search`, `pairs` and the command line."""
 
+# ruff: noqa: RUF009 (`_option` returns a dataclass field)
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from functools import cached_property
 from numbers import Integral, Real
@@ -22,7 +23,6 @@ PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")
 """The ten names of Flórez-Puga et al. (2010), each with its measure and hierarchy mode."""
 
 COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_delete", "edge_relabel")
-DEFAULT_BUDGET = 20_000
 TUNED_PART_WEIGHTS = (0.6, 0.25, 0.15)
 TUNED_EDGE_STRUCTURE = 0.5
 
@@ -53,54 +53,53 @@ class Recipe(NamedTuple):
     """Some edit cost is a function, which may tell apart nodes of equal content."""
 
 
+def _option(default: Any, explanation: str) -> Any:
+    return field(default=default, metadata={"help": explanation})
+
+
 @dataclass(frozen=True)
 class Options:
     """How two graphs are compared. The fields keep what was given; `recipe` holds what it comes to.
+
+    Each edit cost may also be a function of the Node or Edge, or of the two that are relabelled.
 
     >>> Options(measure="wss").recipe[:3]
     ('weighted', 'structural', 'levenshtein')
     """
 
-    measure: str | None = None
-    """weighted, edit, correspondence, attribute, or one of ATTR, EDA, EDS, EDF, CSA, CSS, CSF, WSA, WSS and WSF.
-    The default is weighted, tuned for retrieval."""
-    hierarchy: str | None = None
-    """How nested nodes take part: across (the default), attribute, structural or flat."""
-    labels: Any = None
-    """How text is compared: words (the default), exact, levenshtein or embedding. In Python, also a Concepts object
-    or a function of two labels."""
-    depth: int | None = None
-    """How many levels the flat hierarchy dissolves. The default is all."""
-    contains: bool = False
-    """Ask how much of the first graph is found in the second. The label * then matches any label."""
-    threshold: float = 0.0
-    """For correspondence: a node or edge similarity below this counts as 0."""
-    split_cost: float = 1.0
-    """For correspondence: the cost of each node that has several partners."""
-    use_weights: bool = False
-    """For correspondence: multiply each node and edge by its weight."""
-    part_weights: Sequence[float] | Mapping[str, float] | None = None
-    """How much label, kind and attributes count in the similarity of two nodes or edges: three numbers."""
-    edge_structure: float | None = None
-    """The share of an edge's similarity that is earned just for joining paired nodes."""
-    node_insert: Cost = 1.0
-    """For edit: the cost of inserting a node. In Python, also a function of the node."""
-    node_delete: Cost = 1.0
-    """For edit: the cost of deleting a node. In Python, also a function of the node."""
-    node_relabel: Cost = 1.0
-    """For edit: relabelling a node costs this times (1 - similarity). In Python, also a function of the two nodes."""
-    edge_insert: Cost = 1.0
-    """For edit: the cost of inserting an edge. In Python, also a function of the edge."""
-    edge_delete: Cost = 1.0
-    """For edit: the cost of deleting an edge. In Python, also a function of the edge."""
-    edge_relabel: Cost = 1.0
-    """For edit: relabelling an edge costs this times (1 - similarity). In Python, also a function of the two edges."""
-    pins: Sequence[tuple[str, str]] | Mapping[str, str] = ()
-    """Pairs of node ids, one from each graph, that must be paired."""
-    budget: int | None = None
-    """The most solver steps for one pair of graphs. When they run out, the best mapping so far comes with bounds."""
-    time_limit: float | None = None
-    """The most seconds for one pair of graphs. Unlike the budget, it makes results depend on the machine."""
+    measure: str | None = _option(
+        None,
+        "weighted, edit, correspondence, attribute, or one of ATTR, EDA, EDS, EDF, CSA, CSS, CSF, WSA, WSS and WSF. "
+        "The default is weighted, tuned for retrieval.",
+    )
+    hierarchy: str | None = _option(None, "How nested nodes count: across (default), attribute, structural or flat.")
+    labels: Any = _option(
+        None,
+        "How text is compared: words (default), exact, levenshtein or embedding. "
+        "In Python, also a Concepts object or a function of two labels.",
+    )
+    depth: int | None = _option(None, "How many levels the flat hierarchy dissolves. The default is all.")
+    contains: bool = _option(False, "Ask how much of the first graph is in the second. The label * matches any label.")
+    threshold: float = _option(0.0, "For correspondence: a node or edge similarity below this counts as 0.")
+    split_cost: float = _option(1.0, "For correspondence: the cost of each node that has several partners.")
+    use_weights: bool = _option(False, "For correspondence: multiply each node and edge by its weight.")
+    part_weights: Sequence[float] | Mapping[str, float] | None = _option(
+        None, "How much label, kind and attributes count in the similarity of two nodes or edges: three numbers."
+    )
+    edge_structure: float | None = _option(None, "The share of an edge's similarity earned for joining paired nodes.")
+    node_insert: Cost = _option(1.0, "For edit: the cost of inserting a node.")
+    node_delete: Cost = _option(1.0, "For edit: the cost of deleting a node.")
+    node_relabel: Cost = _option(1.0, "For edit: relabelling a node costs this times (1 - similarity).")
+    edge_insert: Cost = _option(1.0, "For edit: the cost of inserting an edge.")
+    edge_delete: Cost = _option(1.0, "For edit: the cost of deleting an edge.")
+    edge_relabel: Cost = _option(1.0, "For edit: relabelling an edge costs this times (1 - similarity).")
+    pins: Sequence[tuple[str, str]] | Mapping[str, str] = _option((), "Pairs of node ids that must be paired.")
+    budget: int | None = _option(
+        None, "The most solver steps for one pair of graphs. If they run out, the best mapping comes with bounds."
+    )
+    time_limit: float | None = _option(
+        None, "The most seconds for one pair of graphs. Unlike the budget, it makes results depend on the machine."
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pins", _checked_pins(self.pins))
@@ -112,7 +111,7 @@ class Options:
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Options":
         """As `Options(**keywords)`, but an unknown name is an OptionError, and None stands for any default."""
-        names = [field.name for field in fields(cls)]
+        names = [option.name for option in fields(cls)]
         for name in keywords:
             if name not in names:
                 close = get_close_matches(name, names, n=3, cutoff=0.5) or names
@@ -135,11 +134,6 @@ class Options:
             structure = TUNED_EDGE_STRUCTURE if tuned else 0.0
         functions = any(callable(getattr(self, cost)) for cost in COSTS)
         return Recipe(measure, hierarchy, labels, part_weights, float(structure), paper, tuned, functions)
-
-    @property
-    def steps(self) -> int:
-        """The budget, or the default one."""
-        return DEFAULT_BUDGET if self.budget is None else self.budget
 
     def _check_numbers(self) -> None:
         _check_number("threshold", self.threshold, most=1)

@@ -1,0 +1,182 @@
+"""What the structural measures share: views in a fixed order, tables, sub-machines, and the Match."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct, structs
+
+from graphkin.errors import OptionError
+from graphkin.graph import Graph
+from graphkin.measures.content import Classes
+from graphkin.measures.hierarchy import Mode, view_of
+from graphkin.measures.match import Match
+from graphkin.measures.options import Options
+from graphkin.measures.similarity import Inside, Similarity
+from graphkin.measures.tables import SmallTables, Tables, grain_of
+from graphkin.measures.view import View
+from graphkin.solver.budget import DEFAULT_STEPS, LEFT, STOPPED, Budget
+
+DIGITS = 12
+"""Scores are rounded to this many decimals, so that the order of a sum cannot break a tie or miss 1."""
+
+
+class Task(Struct, gc=False):
+    """What a solver is asked, beside the two views and their tables."""
+
+    directed: bool
+    budget: Budget
+    floor: float = 0.0
+    """Only similarities of at least this are sought. If there is none, the score's upper bound says so."""
+    pins: Sequence[tuple[int, int]] = ()
+    """Positions of nodes that must be paired."""
+
+
+class Score(Struct, gc=False):
+    """A Match between views: its pairs are positions in them, in order."""
+
+    similarity: float
+    upper_bound: float
+    pairs: list[tuple[int, int]]
+    distance: float | None = None
+    distance_lower_bound: float | None = None
+
+
+class Measure:
+    """A measure with its options. A subclass supplies `best`, and gains if they are not just the similarities."""
+
+    one_to_one = True
+    """Whether a node has at most one partner."""
+
+    def __init__(self, options: Options) -> None:
+        recipe = options.recipe
+        self.options = options
+        self.mode = Mode(recipe.hierarchy, options.depth, recipe.cost_functions)
+        self.similarity = Similarity(options)
+        self.symmetric = not options.contains
+        # A user's function or object may change, and has to be asked at least once for its faults to show.
+        self._built_in = isinstance(recipe.labels, str) and not recipe.cost_functions
+        self._small_nodes, self._small_edges = SmallTables(), SmallTables()
+
+    def node_gains(self, rows: Classes, columns: Classes, inside: Inside | None = None) -> np.ndarray:
+        """What pairing two nodes earns. Without `inside`, the cells of two composites are upper bounds."""
+        return self.similarity.of_nodes(rows, columns, inside)
+
+    def edge_gains(self, rows: Classes, columns: Classes) -> np.ndarray:
+        """What pairing two edges earns."""
+        return self.similarity.of_edges(rows, columns)
+
+    def best(self, a: View, b: View, tables: Tables, task: Task) -> Score:
+        """Search for the best mapping of two views, whose rows and columns are those of the tables."""
+        raise NotImplementedError
+
+    def perfect(self, view: View) -> Score:
+        """The score of a view against itself."""
+        return Score(1.0, 1.0, [(at, at) for at in range(len(view.nodes))])
+
+    def new_budget(self) -> Budget:
+        """The budget for one pair of graphs."""
+        return Budget(DEFAULT_STEPS if self.options.budget is None else self.options.budget, self.options.time_limit)
+
+    def compare(self, a: Graph, b: Graph, floor: float = 0.0, budget: Budget | None = None) -> Match:
+        """Compare two graphs. Below `floor` the best mapping is not sought, and the upper bound ends below it too."""
+        task = Task(a.directed and b.directed, budget or self.new_budget(), floor)
+        first, second = view_of(a, self.mode), view_of(b, self.mode)
+        if self.options.pins:
+            task.pins = _positions(self.options.pins, first, second)
+        # The search depends on which view comes first, so content decides that, and not the order of the arguments.
+        here, there = first.signature(), second.signature()
+        if here == there and self._built_in and not task.pins:
+            score = self.perfect(first)
+        elif self.symmetric and (there < here or (there == here and _swapped(task.pins) < list(task.pins))):
+            task.pins = _swapped(task.pins)
+            score = self.score(second, first, task)
+            score.pairs = _swapped(score.pairs)
+        else:
+            score = self.score(first, second, task)
+        return self.match(a, b, first, second, score)
+
+    def match(self, a: Graph, b: Graph, first: View, second: View, score: Score) -> Match:
+        """The public form of a score between the views of two graphs."""
+        a_nodes, b_nodes = first.nodes, second.nodes
+        return Match(
+            score.similarity,
+            score.upper_bound,
+            score.similarity == score.upper_bound and score.distance == score.distance_lower_bound,
+            [(a_nodes[i].id, b_nodes[k].id) for i, k in score.pairs],
+            a,
+            b,
+            self.options,
+            score.distance,
+            score.distance_lower_bound,
+        )
+
+    def score(self, a: View, b: View, task: Task) -> Score:
+        """Score two views, and first their sub-machines."""
+        if not (a.tiers and b.tiers):
+            return self.best(a, b, self.tables(a, b), task)
+        return self._bounded(a, b, self._both_tables(a, b, *self.sub_machines(a, b, task)), task)
+
+    def tables(self, a: View, b: View, inside: Inside | None = None) -> Tables:
+        """The gains of all classes of two views."""
+        if self._built_in and not inside and SmallTables.suit(a, b):
+            nodes, node_grain = self._small_nodes.table(a.node_classes, b.node_classes, self.node_gains)
+            edges, edge_grain = self._small_edges.table(a.edge_classes, b.edge_classes, self.edge_gains)
+        else:
+            nodes = self.node_gains(a.node_classes, b.node_classes, inside)
+            edges = self.edge_gains(a.edge_classes, b.edge_classes)
+            node_grain, edge_grain = grain_of(nodes), grain_of(edges)
+        return Tables.of(nodes, edges, node_grain, edge_grain)
+
+    def sub_machines(self, a: View, b: View, task: Task) -> tuple[Inside, Inside]:
+        """Lower and upper bounds for each pair of sub-machines one level down, worked out from the deepest tier up."""
+        lower: Inside = {}
+        upper: Inside = {}
+        for tier_a, tier_b in reversed(list(zip(a.tiers, b.tiers, strict=False))):
+            tables = self._both_tables(next(iter(tier_a.values())), next(iter(tier_b.values())), lower, upper)
+            scores = {
+                (x, y): (1.0, 1.0)
+                if x == y and not self.mode.separate
+                else self._sub_score(first, second, tables, task)
+                for x, first in tier_a.items()
+                for y, second in tier_b.items()
+            }
+            lower, upper = ({pair: bounds[side] for pair, bounds in scores.items()} for side in (0, 1))
+        return lower, upper
+
+    def _both_tables(self, a: View, b: View, lower: Inside, upper: Inside) -> tuple[Tables, Tables]:
+        tables = self.tables(a, b, lower)
+        return tables, tables if lower == upper else self.tables(a, b, upper)
+
+    def _sub_score(self, a: View, b: View, tables: tuple[Tables, Tables], task: Task) -> tuple[float, float]:
+        budget = task.budget
+        budget.poll()
+        if budget.meter[STOPPED]:
+            return 0.0, 1.0
+        # One hard pair must not leave the others, and the levels above, without any steps.
+        held_back = max(int(budget.meter[LEFT]), 0) // 2
+        budget.meter[LEFT] -= held_back
+        score = self._bounded(a, b, tables, Task(task.directed, budget))
+        budget.meter[LEFT] += held_back
+        return score.similarity, score.upper_bound
+
+    def _bounded(self, a: View, b: View, tables: tuple[Tables, Tables], task: Task) -> Score:
+        """Scores grow with the gains, so bounds on the sub-machines give bounds on the whole."""
+        lower, upper = tables
+        score = self.best(a, b, lower, task)
+        if upper is lower:
+            return score
+        most = self.best(a, b, upper, task)
+        return structs.replace(score, upper_bound=most.upper_bound, distance_lower_bound=most.distance_lower_bound)
+
+
+def _swapped(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    return sorted([(second, first) for first, second in pairs])
+
+
+def _positions(pins: Sequence[tuple[str, str]], a: View, b: View) -> list[tuple[int, int]]:
+    first, second = ({node.id: at for at, node in enumerate(view.nodes)} for view in (a, b))
+    for pin in pins:
+        for node_id, known, which in zip(pin, (first, second), ("first", "second"), strict=True):
+            if node_id not in known:
+                raise OptionError(f"cannot pin {node_id!r}: no node of the {which} graph with that id takes part")
+    return sorted((first[x], second[y]) for x, y in pins)
