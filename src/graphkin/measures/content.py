@@ -52,14 +52,15 @@ def _value(name: str, value: Any, declared: tuple[float, float] | None) -> Value
         if declared is None:
             return Value(name, NUMBER, "", float(value))
         return Value(name, RANGED_NUMBER, "", float(value), float(declared[0]), float(declared[1]))
-    return Value(name, OTHER, _spelling(value))
+    return Value(name, OTHER, spelling(value))
 
 
-def _spelling(value: Any) -> str:
+def spelling(value: Any) -> str:
+    """Text that is the same exactly for equal JSON values: 1 is 1.0 but not true, and the order of keys is ignored."""
     if isinstance(value, Mapping):
-        return "{" + ",".join(sorted(f"{key!r}:{_spelling(item)}" for key, item in value.items())) + "}"
+        return "{" + ",".join(sorted(f"{key!r}:{spelling(item)}" for key, item in value.items())) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_spelling, value)) + "]"
+        return "[" + ",".join(map(spelling, value)) + "]"
     return repr(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 

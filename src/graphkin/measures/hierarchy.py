@@ -33,7 +33,7 @@ def view_of(graph: Graph, mode: Mode) -> View:
 def new_view(graph: Graph, mode: Mode) -> View:
     """As `view_of`, without keeping the view."""
     if mode.hierarchy == "across":
-        return _plain_view(graph, graph.nodes, _with_links(graph), mode.separate)
+        return _plain_view(graph, graph.nodes, with_links(graph), mode.separate)
     if mode.hierarchy == "flat":
         graph = flatten(graph, mode.depth)
     edges = _edges_by_level(graph)
@@ -51,7 +51,7 @@ def _plain_view(graph: Graph, nodes: Sequence[Node], edges: Sequence[Edge], sepa
     )
 
 
-def _with_links(graph: Graph) -> Sequence[Edge]:
+def with_links(graph: Graph) -> Sequence[Edge]:
     """Every edge, and a link for each containment, each next sibling and each initial mark."""
     linked = [node for node in graph.nodes if node.parent is not None or node.initial]
     if not linked:
