@@ -1,14 +1,11 @@
 """The flags that several commands share, and the values that they come to."""
 
-import ast
 import operator
 import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
-from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from graphkin.errors import OptionError
@@ -45,7 +42,7 @@ def add_picture_flags(parser: ArgumentParser) -> None:
 
 
 def add_measure_flags(parser: ArgumentParser, *, without: Collection[str] = ()) -> None:
-    """A flag for each field of Options, with the field's doc string as its help, and --concepts."""
+    """A flag for each field of Options, with the field's own help, and --concepts."""
     from graphkin.measures import options
 
     numbers = {"depth": int, "budget": int}
@@ -57,27 +54,14 @@ def add_measure_flags(parser: ArgumentParser, *, without: Collection[str] = ()) 
         "pins": {"type": _pin, "action": "append", "metavar": "A=B"},
     }
     group = parser.add_argument_group("measure")
-    helps = _field_docs(Path(options.__file__))
     for field in fields(options.Options):
         if field.name not in without:
             number = {"type": numbers.get(field.name, float), "metavar": "N"}
             settings = particular.get(field.name, {"action": "store_true"} if field.default is False else number)
             flag = "--pin" if field.name == "pins" else "--" + field.name.replace("_", "-")
-            group.add_argument(flag, dest=field.name, default=SUPPRESS, help=helps.get(field.name), **settings)
+            text = field.metadata["help"].partition(" In Python,")[0]
+            group.add_argument(flag, dest=field.name, default=SUPPRESS, help=text, **settings)
     group.add_argument("--concepts", metavar="FILE", help="Compare labels by their meaning in this ontology.")
-
-
-def _field_docs(module: Path) -> dict[str, str]:
-    """The strings under annotated class attributes, which Python does not keep, without their remarks on Python."""
-    classes = [node for node in ast.parse(module.read_bytes()).body if isinstance(node, ast.ClassDef)]
-    return {
-        ast.unparse(field.target): re.sub(r"\sIn Python,.*", "", str(doc.value.value), flags=re.DOTALL).replace(
-            "%", "%%"
-        )
-        for definition in classes
-        for field, doc in pairwise(definition.body)
-        if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr) and isinstance(doc.value, ast.Constant)
-    }
 
 
 def _numbers(text: str) -> list[float]:

@@ -7,10 +7,11 @@ from graphkin.diffing.change import Change
 from graphkin.diffing.patch import patch
 from graphkin.errors import GraphkinError
 from graphkin.graph import Graph
+from graphkin.graph.drawable import Drawable
 
 
 @dataclass(frozen=True, repr=False)
-class Diff:
+class Diff(Drawable):
     """The changes that turn graph `a` into graph `b`. It is false exactly when the two are equal."""
 
     changes: list[Change]

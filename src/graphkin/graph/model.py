@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from graphkin.errors import InvalidGraphError
+from graphkin.graph.drawable import Drawable
 from graphkin.graph.elements import Edge, Node
 
 
 @dataclass(frozen=True, repr=False)
-class Graph:
+class Graph(Drawable):
     """A hierarchical, labelled multigraph. Treat it and its attributes as read-only.
 
     A parent is listed before its children, and the children of an ordered composite are listed in their order.

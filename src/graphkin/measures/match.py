@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from graphkin.graph import Edge, Graph, Node
+from graphkin.graph.drawable import Drawable
 from graphkin.measures.options import Options
 
 
@@ -39,7 +40,7 @@ class Details(NamedTuple):
     edges_only_in_b: list[Edge]
 
 
-class Match(Struct, frozen=True, dict=True):
+class Match(Struct, Drawable, frozen=True, dict=True):
     """How alike two graphs are, and the mapping that shows it.
 
     The true similarity lies between `similarity`, which `pairs` reaches, and `upper_bound`. They are equal if `proven`.

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from graphkin.report.drawing.painting import Drawing, badge, element
 from graphkin.report.drawing.planning import text_width
-from graphkin.report.text import printable
+from graphkin.report.text import printable, tail
 
+_CONTEXT_COLUMNS = 44
 _INSET = 20
 _HEADING_HEIGHT = 58
 _CAPTION_HEIGHT = 26
@@ -37,6 +38,7 @@ class Entry(NamedTuple):
     mark: str = ""
     context: str = ""
     """Where the thing is; shown small, above the title."""
+    indent: int = 0
 
 
 class Symbol(NamedTuple):
@@ -124,8 +126,9 @@ def _legend(symbols: Sequence[Symbol]) -> Drawing:
 
 
 def _entry(entry: Entry) -> str:
-    rows = [("small", entry.context), ("b", entry.title), ("span", entry.detail)]
-    text = element("div", "".join(element(tag, _safe(row)) for tag, row in rows if row))
+    rows = [("small", tail(entry.context, _CONTEXT_COLUMNS)), ("b", entry.title), ("span", entry.detail)]
+    indent = f"margin-left: {min(entry.indent, 12) * 12}px" if entry.indent else ""
+    text = element("div", "".join(element(tag, _safe(row)) for tag, row in rows if row), style=indent)
     sign = element("i", _safe(entry.sign)) if entry.sign else ""
     return element("button", sign + text, class_=entry.mark, data_view=entry.view, data_key=entry.key)
 

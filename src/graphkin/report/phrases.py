@@ -17,6 +17,7 @@ from graphkin.report.text import counted, shortened
 if TYPE_CHECKING:
     from graphkin.diffing import Change, Diff, FolderDiff
     from graphkin.graph import Edge, Graph, Node
+    from graphkin.library import Entry, Hit
     from graphkin.measures import Match
 
 SIGNS = {"added": "+", "removed": "−", "modified": "~", "renamed": "Aa", "moved": "→", "reordered": "↕"}
@@ -65,6 +66,11 @@ def source_name(graph: Graph) -> str:
     return short_path(graph.path) if graph.path else graph.name or "unnamed graph"
 
 
+def entry_place(entry: Entry | Hit) -> str:
+    """The file of a library's graph; empty for one that was added from Python."""
+    return short_path(entry.path or "")
+
+
 def short_path(path: str) -> str:
     """A path as a user would type it: one of the packaged examples goes by its `example:` name."""
     examples = locate(EXAMPLE) + os.sep
@@ -108,8 +114,8 @@ def coverage_phrase(match: Match) -> str:
 
 def differing_parts(old: str, new: str, context: int) -> tuple[str, str]:
     """Two texts with their common start and end cut to `context` characters, so that the difference is in view."""
-    start = len(os.path.commonprefix([old, new]))
-    end = len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _common_start(old, new)
+    end = _common_start(old[start:][::-1], new[start:][::-1])
 
     def cut(text: str) -> str:
         if end > context + 1:
@@ -117,6 +123,11 @@ def differing_parts(old: str, new: str, context: int) -> tuple[str, str]:
         return "…" + text[start - context :] if start > context + 1 else text
 
     return cut(old), cut(new)
+
+
+def _common_start(first: str, second: str) -> int:
+    differences = (at for at, (x, y) in enumerate(zip(first, second, strict=False)) if x != y)
+    return next(differences, min(len(first), len(second)))
 
 
 def change_detail(change: Change) -> str:

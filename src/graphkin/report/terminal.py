@@ -13,7 +13,7 @@ from graphkin.report.phrases import (
     size_phrase,
     source_name,
 )
-from graphkin.report.text import Paint, printable, shortened, table
+from graphkin.report.text import Paint, printable, shortened, table, tail
 
 if TYPE_CHECKING:
     from graphkin.measures import Match
@@ -70,13 +70,10 @@ def match_lines(match: "Match", paint: Paint) -> Iterator[str]:
     rows += [(_place(match.a, node), "", "-") for node in details.nodes_only_in_a]
     rows += [("-", "", _place(match.b, node)) for node in details.nodes_only_in_b]
     if rows:
-        heading, *lines = table([(_tail(source_name(match.a)), "", _tail(source_name(match.b))), *rows])
+        first, second = (tail(source_name(graph), _LONGEST_PATH) for graph in (match.a, match.b))
+        heading, *lines = table([(first, "", second), *rows])
         yield from (f"paired: {coverage_phrase(match)}", "", paint(heading, "bold"), *lines)
 
 
 def _place(graph: Graph, node: Node) -> str:
-    return _tail(node_path(graph, node.id))
-
-
-def _tail(path: str) -> str:
-    return path if len(path) <= _LONGEST_PATH else "…" + path[1 - _LONGEST_PATH :]
+    return tail(node_path(graph, node.id), _LONGEST_PATH)

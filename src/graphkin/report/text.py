@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 # Controls, line and paragraph separators, marks that reverse the direction of text, and what XML cannot hold.
@@ -33,6 +34,22 @@ def painted(text: str, style: str, colour: bool) -> str:
 def shortened(text: str, limit: int) -> str:
     """The text, cut to `limit` characters with an ellipsis."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def tail(path: str, limit: int) -> str:
+    """The end of a path, cut to `limit` characters with an ellipsis."""
+    return path if len(path) <= limit else "…" + path[1 - limit :]
+
+
+def listed(items: Sequence[str], columns: int) -> str:
+    """As many items as fit in about that many columns, and the number of the rest. Repeats are counted: `C ×6`."""
+    shown, rest = [], len(items)
+    for item, count in Counter(items).items():
+        shown.append(shortened(item, columns) + (f" ×{count}" if count > 1 else ""))
+        rest -= count
+        if sum(map(len, shown)) + 2 * len(shown) > 0.7 * columns:
+            break
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
 
 
 def counted(count: int, noun: str) -> str:

@@ -64,6 +64,10 @@ class Layout(Struct):
     rectangles: dict[int, Rectangle] = {}
     routes: dict[int, Route] = {}
 
+    def extent(self, aspect: float) -> float:
+        """The height of the smallest screen, with this ratio of width to height, that shows all of it."""
+        return max(self.width / aspect, self.height)
+
     def place(self, part: "Layout", x: float, y: float) -> None:
         """Put another layout's corner at (x, y), and grow to hold it."""
         self.width, self.height = max(self.width, x + part.width), max(self.height, y + part.height)

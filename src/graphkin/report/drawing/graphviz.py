@@ -31,7 +31,7 @@ def place_group(plan: Plan, group: Group) -> Layout:
     for direction in ("TB", "LR") if len(group.links) < _MANY_LINKS else ("TB",):
         graph = pygraphviz.AGraph(string="\n".join(_dot(plan, group, direction)))
         layouts.append(_read(msgspec.json.decode(graph.draw(format="json0", prog="dot")), group))
-    return min(layouts, key=lambda layout: max(layout.width / plan.aspect, layout.height))
+    return min(layouts, key=lambda layout: layout.extent(plan.aspect))
 
 
 def _dot(plan: Plan, group: Group, direction: str) -> Iterator[str]:

@@ -108,7 +108,7 @@ class _Arranger:
             place_group(self.plan, self._group(members, links)) if links else self.whole(members[0])
             for members, links in self._connected(parent)
         ]
-        return _in_rows(parts, self.plan.aspect)
+        return _packed(parts, self.plan.aspect)
 
     def _connected(self, parent: int) -> list[tuple[list[int], list[int]]]:
         """The children of a composite in connected groups, each with its links."""
@@ -139,10 +139,15 @@ def _single(number: int, width: float, height: float) -> Layout:
     return Layout(width, height, {number: Rectangle(0, 0, width, height)})
 
 
-def _in_rows(parts: list[Layout], aspect: float) -> Layout:
-    """Parts in reading order, in rows about as long as gives the whole the aspect wanted."""
+def _packed(parts: list[Layout], aspect: float) -> Layout:
+    """Parts in reading order, in rows of the length that brings the whole nearest to the aspect wanted."""
     area = sum((part.width + _GAP) * (part.height + _GAP) for part in parts)
-    row_length = max([1.2 * sqrt(area * aspect), *(part.width for part in parts)])
+    layouts = [_in_rows(parts, slack * sqrt(area * aspect)) for slack in (0.8, 1.0, 1.2, 1.5, 2.0)]
+    return min(layouts, key=lambda layout: layout.extent(aspect))
+
+
+def _in_rows(parts: list[Layout], row_length: float) -> Layout:
+    row_length = max([row_length, *(part.width for part in parts)])
     whole, x, y = Layout(), 0.0, 0.0
     for part in parts:
         if x + part.width > row_length:

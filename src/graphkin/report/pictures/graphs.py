@@ -6,7 +6,7 @@ from graphkin.graph import Graph
 from graphkin.report.drawing.painting import draw
 from graphkin.report.drawing.scene import Scene, scene_of
 from graphkin.report.page import Entry, Page, Pane
-from graphkin.report.phrases import node_path, node_title, size_phrase
+from graphkin.report.phrases import node_title, size_phrase
 from graphkin.report.pictures import MOST_VIEWS, WIDE
 from graphkin.report.text import counted
 
@@ -36,6 +36,6 @@ def _scene(graph: Graph) -> Scene:
 
 def _node_entries(graph: Graph) -> list[Entry]:
     return [
-        Entry(node_title(node), key=f"n{number}", context="" if node.parent is None else node_path(graph, node.parent))
+        Entry(node_title(node), key=f"n{number}", indent=sum(1 for _ in graph.ancestors(node.id)))
         for number, node in enumerate(graph.nodes[:_MOST_ENTRIES])
     ]
