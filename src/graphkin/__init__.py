@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from graphkin.errors import GraphkinError as GraphkinError
     from graphkin.formats import read as read
     from graphkin.formats import read_all as read_all
+    from graphkin.formats.objects.networkx import from_networkx as from_networkx
+    from graphkin.formats.objects.networkx import to_networkx as to_networkx
     from graphkin.graph import Edge as Edge
     from graphkin.graph import Graph as Graph
     from graphkin.graph import Node as Node
@@ -33,8 +35,10 @@ _HOMES = {
     "compare": "measures",
     "diff": "diffing",
     "flatten": "measures",
+    "from_networkx": "formats.objects.networkx",
     "read": "formats",
     "read_all": "formats",
+    "to_networkx": "formats.objects.networkx",
 }
 __all__ = list(_HOMES)
 

@@ -10,7 +10,7 @@ from graphkin.formats.paths import PathLike, candidates, locate
 from graphkin.formats.session import Loaded, Lookup, Session
 from graphkin.graph import Graph
 
-__all__ = ["Loaded", "Lookup", "Session", "as_graph", "list_files", "locate", "read", "read_all"]
+__all__ = ["Loaded", "Lookup", "Session", "as_graph", "list_files", "locate", "read", "read_all", "read_sketch"]
 
 
 def read(source: PathLike, *, format: str | None = None, expand: bool = True, data: bytes | None = None) -> Graph:
@@ -86,6 +86,19 @@ def as_graph(source: Any, *, expand: bool = True, format: str | None = None) -> 
     from graphkin.formats.objects import to_graph
 
     return to_graph(source)
+
+
+def read_sketch(text: str) -> Graph:
+    """The graph of a query such as `patrol -> * -> attack [label=near]`, written like the inside of a DOT digraph.
+
+    Each `*` is a node of its own that matches any label, as does an arrow without a label. No node is initial.
+
+    >>> [node.label for node in read_sketch("patrol -> * -> attack").nodes]
+    ['patrol', '*', 'attack']
+    """
+    from graphkin.formats.dot import sketch
+
+    return sketch(text)
 
 
 def _warn(error: ReadError) -> None:

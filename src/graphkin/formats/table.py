@@ -37,6 +37,33 @@ def _is_native(document: Any) -> bool:
     return isinstance(nodes, list) and any(isinstance(node, dict) and "id" in node for node in nodes)
 
 
+def _has(*keys: str) -> Callable[[Any], bool]:
+    return lambda document: isinstance(document, dict) and all(key in document for key in keys)
+
+
+def _is_xstate(document: Any) -> bool:
+    """Plenty of data has `states`, so something else must look like a machine too."""
+    if not (_has("states")(document) and isinstance(document["states"], dict)):
+        return False
+    states = document["states"].values()
+    with_transitions = any(isinstance(state, dict) and state.keys() & {"on", "after", "always"} for state in states)
+    return with_transitions or "initial" in document or document.get("type") == "parallel" or "parallel" in document
+
+
+def _is_node_link(document: Any) -> bool:
+    first = document[0] if isinstance(document, list) and document else document
+    return _has("nodes")(first) and isinstance(first["nodes"], list) and ("links" in first or "multigraph" in first)
+
+
+def _is_cbrkit(document: Any) -> bool:
+    """One graph, or a case base: a list of graphs or an object of them by name."""
+    cases = document.values() if isinstance(document, dict) else document if isinstance(document, list) else ()
+    return any(
+        _has("nodes", "edges")(graph) and isinstance(graph["nodes"], dict) and isinstance(graph["edges"], dict)
+        for graph in (document, next(iter(cases), None))
+    )
+
+
 # The first match wins, so the native format, whose shape is the least particular, comes last.
 FORMATS = (
     Format("scxml", "scxml", (".scxml",), root="scxml"),
@@ -49,6 +76,20 @@ FORMATS = (
         "molecules",
         opening=r"\s*[tT](?:[ \t]+#[^\n]*|(?:[ \t]+\S+){0,3})\s*(?:\n[ \t]*[vVtT][ \t]|#\s*\S+\s*$)",
     ),
+    Format(
+        "dot",
+        "dot",
+        (".dot", ".gv"),
+        opening=r"(?is)(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*+(?:strict\s+)?(?:di)?graph\b\s*+(?:\"[^\"]*\"|[\w.]*)\s*\{",
+    ),
+    Format("plantuml", "plantuml", (".puml", ".plantuml", ".pu", ".iuml", ".wsd"), opening=r"(?:'.*|\s)*+@startuml"),
+    Format("mermaid", "mermaid", (".mmd", ".mermaid"), opening=r"(?ms).*?^[ \t]*+stateDiagram(?:-v2)?\s"),
+    Format("godot", "godot", (".tscn", ".tres"), opening=r"\s*\[gd_(?:scene|resource)\b"),
+    Format("asl", "asl", (".asl",), shape=_has("StartAt", "States")),
+    Format("xstate", "xstate", shape=_is_xstate),
+    Format("sismic", "sismic", shape=_has("statechart")),
+    Format("node-link", "node_link", shape=_is_node_link),
+    Format("cbrkit", "cbrkit", shape=_is_cbrkit),
     Format("native", "native", shape=_is_native),
 )
 _BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.extensions}

@@ -1,0 +1,40 @@
+"""Checks and renderings of the values in a JSON or YAML document."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from graphkin.errors import InvalidGraphError
+
+T = TypeVar("T")
+
+_TYPE_NAMES = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
+_COMPACT = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
+
+
+def expect(value: Any, wanted: type[T], place: str) -> T:
+    """The value, if it is of the wanted JSON type. `place` is its path in the document."""
+    if not isinstance(value, wanted):
+        found = _TYPE_NAMES.get(type(value), "a number")
+        raise InvalidGraphError(f"at {place}: expected {_TYPE_NAMES[wanted]}, found {found}")
+    return value
+
+
+def validated(value: Any, schema: type[T], place: str = "$") -> T:
+    """The value as an instance of a msgspec type."""
+    try:
+        return msgspec.convert(value, schema)
+    except msgspec.ValidationError as error:
+        cause, _, inner = str(error).partition(" - at `$")
+        raise InvalidGraphError(f"at {place}{inner.rstrip('`')}: {cause[0].lower()}{cause[1:]}") from None
+
+
+def as_list(value: Any) -> list[Any]:
+    """The items of a field that holds none, one or a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def compact(value: Any) -> str:
+    """A value as one line of JSON that does not depend on the order of its keys."""
+    return _COMPACT(value)
