@@ -10,6 +10,7 @@ from graphkin.graph import Graph
 
 _KINDS = {"state": "", "parallel": "parallel", "final": "final", "history": "history"}
 _ACTION_LISTS = {"onentry": "entry", "onexit": "exit", "donedata": "output"}
+_ASSIGNED = {"assign": "location", "data": "id"}
 _EDITOR_ELEMENTS = ("editorinfo", "metadata", "layout")
 
 
@@ -34,55 +35,55 @@ class _Reader:
             attributes["datamodel"] = root.attrib["datamodel"]
         if root.get("binding") == "late":
             attributes["binding"] = "late"
-        self._add_states(self._read_content(root, None, "", attributes), None)
+        children, starts = self._read_content(root, None, root.get("initial", ""), attributes)
+        self._add_states(children, None, not starts)
         for owner, target, element in self.initials:
             self._mark_initial(owner, target, element)
         return self.chart.graph(attributes=attributes)
 
-    def _add_states(self, states: list[tuple[Element, str, bool]], parent: str | None) -> None:
+    def _add_states(self, states: list[tuple[Element, str]], parent: str | None, needs_initial: bool) -> None:
         chart = self.chart
-        for element, kind, initial in states:
-            label = element.get("id", "").strip()
+        for element, kind in states:
+            given = dict(element.items())
+            label = given.get("id", "").strip()
             state = label or f"{local_name(element)} {len(chart.nodes)}"  # no id in SCXML can hold a space
             if state in chart.nodes:
                 raise self.source.error(f"duplicate id {state!r}", element.sourceline)
             attributes: dict[str, Any] = {}
+            initial = False
             if kind == "history":
-                attributes["depth"] = element.get("type", "shallow")
-            if src := element.get("src"):
-                attributes["src"] = src
-            children = self._read_content(element, state, kind, attributes)
+                attributes["depth"] = given.get("type", "shallow")
+            elif needs_initial:
+                initial, needs_initial = True, False
+            if "src" in given:
+                attributes["src"] = given["src"]
+            children, starts = self._read_content(element, state, given.get("initial", ""), attributes)
             chart.state(state, label, kind, attributes, parent, initial)
             if children:
-                self._add_states(children, state)
+                self._add_states(children, state, not starts and kind != "parallel")
 
     def _read_content(
-        self, element: Element, state: str | None, kind: str, attributes: dict[str, Any]
-    ) -> list[tuple[Element, str, bool]]:
-        """Take a state's transitions and attributes. Returns its children, their kinds and which is first."""
+        self, element: Element, state: str | None, starts: str, attributes: dict[str, Any]
+    ) -> tuple[list[tuple[Element, str]], bool]:
+        """Take a state's transitions and attributes. Returns its children with their kinds, and if it names a start."""
         children = []
-        initial = element.get("initial", "").split()
         prefix = self.prefix
-        for child in element:
+        for child in element[:]:  # a slice is quicker than an iterator
             tag = child.tag.removeprefix(prefix)
             if tag == "transition":
                 self._add_transition(child, state)
             elif tag in _KINDS:
-                children.append((child, _KINDS[tag], False))
+                children.append((child, _KINDS[tag]))
             elif tag == "initial":
                 for transition in child.iterchildren(prefix + "transition"):
-                    initial += transition.get("target", "").split()
+                    starts += " " + transition.get("target", "")
                     _append(attributes, "initial_action", _actions(transition))
             elif tag[0] != "{":  # other namespaces hold what editors add
                 self._read_behaviour(child, tag, attributes)
-        if initial:
-            self.initials += [(state, target, element) for target in initial]
-        elif kind != "parallel":
-            for index, (child, child_kind, _) in enumerate(children):
-                if child_kind != "history":
-                    children[index] = (child, child_kind, True)
-                    break
-        return children
+        targets = starts.split()
+        for target in targets:
+            self.initials.append((state, target, element))
+        return children, bool(targets)
 
     def _read_behaviour(self, element: Element, tag: str, attributes: dict[str, Any]) -> None:
         if tag in _ACTION_LISTS:
@@ -99,12 +100,13 @@ class _Reader:
 
     def _add_transition(self, element: Element, state: str | None) -> None:
         attributes = {}
-        targets, events = [], []
+        targets: list[str] = []
+        events: str | list[str] = ""
         for key, value in element.items():
             if key == "target":
                 targets = value.split()
-            elif key == "event":  # `a`, `a.` and `a.*` catch the same events
-                events = [event.removesuffix(".*").removesuffix(".") or "*" for event in value.split()]
+            elif key == "event":
+                events = value if value.isidentifier() else _descriptors(value)
             elif key == "cond" and value.strip():
                 attributes["guard"] = squeeze(value)
             elif key == "type" and value == "internal" and element.get("target"):
@@ -128,6 +130,11 @@ class _Reader:
             step = parent
 
 
+def _descriptors(text: str) -> list[str]:
+    """The event descriptors in a list, each spelled one way: `a`, `a.` and `a.*` catch the same events."""
+    return [event.removesuffix(".*").removesuffix(".") or "*" for event in text.split()]
+
+
 def _append(attributes: dict[str, Any], key: str, text: str) -> None:
     if text:
         attributes[key] = f"{attributes[key]}; {text}" if key in attributes else text
@@ -135,17 +142,14 @@ def _append(attributes: dict[str, Any], key: str, text: str) -> None:
 
 def _actions(element: Element) -> str:
     """The executable content of an element, as one line."""
-    return "; ".join(filter(None, map(_action, element)))
+    return "; ".join(filter(None, map(_action, element[:])))
 
 
 def _action(element: Element) -> str:
     """Scripts and assignments as they are written in code, so that they match the actions of other formats."""
-    name, keys = local_name(element), sorted(element.keys())
-    if name in _EDITOR_ELEMENTS:
-        return ""
-    if len(element) == 0:
-        if name == "script" and not keys:
-            return squeeze(element.text)
-        if (name, keys) in (("assign", ["expr", "location"]), ("data", ["expr", "id"])):
-            return f"{squeeze(element.get(keys[1]))} = {squeeze(element.get('expr'))}"
-    return outline(element, _EDITOR_ELEMENTS)
+    name, keys = element.tag.rpartition("}")[2], element.keys()
+    if name == "script" and not keys:
+        return squeeze(element.text)
+    if name in _ASSIGNED and len(keys) == 2 and "expr" in keys and _ASSIGNED[name] in keys:
+        return squeeze(f"{element.get(_ASSIGNED[name])} = {element.get('expr')}")
+    return "" if name in _EDITOR_ELEMENTS else outline(element, _EDITOR_ELEMENTS)

@@ -1,8 +1,9 @@
 """What all statechart readers share: pseudo-nodes for missing ends, and the order of transitions where it decides."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from graphkin.errors import InvalidGraphError
@@ -12,12 +13,10 @@ from graphkin.graph.limits import MAX_DEPTH, MAX_EDGES, MAX_NODES, check_size
 _NO_ATTRIBUTES: dict[str, Any] = {}
 
 
-class _Transition(NamedTuple):
-    source: str | None
-    targets: Sequence[str]
-    events: Sequence[str]
-    attributes: dict[str, Any]
-    kind: str
+class _Transition(Struct, gc=False):
+    events: tuple[str, ...]
+    first_edge: int
+    edge_count: int
 
 
 class Statechart:
@@ -29,8 +28,8 @@ class Statechart:
     def __init__(self, *, by_prefix: bool = False) -> None:
         self.nodes: dict[str, Node] = {}
         self._depths: dict[str | None, int] = {None: 0}
-        self._transitions: list[_Transition] = []
-        self._edge_count = 0
+        self._edges: list[Edge] = []
+        self._leaving: dict[str | None, list[_Transition]] = {}
         self._by_prefix = by_prefix
 
     def state(
@@ -67,31 +66,35 @@ class Statechart:
         A source of None is the whole machine. An end that is never added as a state becomes an `external` node.
         `events` is one event, which may hold spaces, or a list of several.
         """
-        self._edge_count += len(targets) or 1
-        if self._edge_count > MAX_EDGES:
-            check_size(edges=self._edge_count)
-        events = (events,) if isinstance(events, str) else sorted(set(events)) or ("",)
-        self._transitions.append(_Transition(source, targets, events, attributes or _NO_ATTRIBUTES, kind))
+        if isinstance(events, str):
+            label, events = events, (events,)
+        else:
+            events = tuple(sorted(set(events))) or ("",)
+            label = " ".join(events)
+        edges, attributes = self._edges, attributes or _NO_ATTRIBUTES
+        start = source or ""  # the whole machine gets its node, and so its id, at the end
+        transition = _Transition(events, len(edges), len(targets) or 1)
+        if source in self._leaving:
+            self._leaving[source].append(transition)
+        else:
+            self._leaving[source] = [transition]
+        if not targets:
+            edges.append(Edge(start, start, label, kind or "internal", attributes))
+        for target in targets:
+            edges.append(Edge(start, target, label, kind, attributes))
+        if len(edges) > MAX_EDGES:
+            check_size(edges=len(edges))
 
     def graph(self, name: str = "", attributes: dict[str, Any] | None = None) -> Graph:
-        nodes, edges = self.nodes, []
-        priorities = self._priorities()
-        for end in [end for each in self._transitions for end in (each.source, *each.targets) if end not in nodes]:
-            if end is not None and end not in nodes:
+        nodes, edges = self.nodes, self._edges
+        for source, transitions in self._leaving.items():
+            if len(transitions) > 1 and self._may_compete(transitions):
+                self._add_priorities(source, transitions)
+        if None in self._leaving:
+            self._add_any_node(self._leaving[None])
+        for end in [*self._leaving, *[edge.target for edge in edges if edge.target not in nodes]]:
+            if end not in nodes and end is not None:
                 self.state(end, kind="external")
-        anywhere = self.unused_id("*")
-        for index, (source, targets, events, details, kind) in enumerate(self._transitions):
-            if source is None:
-                source = anywhere
-                if anywhere not in nodes:
-                    self.state(anywhere, "", "any")
-            if index in priorities:
-                details = {**details, "priority": priorities[index]}
-            label = " ".join(events)
-            if not targets:
-                edges.append(Edge(source, source, label, kind or "internal", details))
-            for target in targets:
-                edges.append(Edge(source, target, label, kind, details))
         return Graph(tuple(nodes.values()), tuple(edges), name, attributes or {})
 
     def unused_id(self, wish: str) -> str:
@@ -100,27 +103,46 @@ class Statechart:
             wish += "'"
         return wish
 
-    def _priorities(self) -> dict[int, int]:
-        """By index, a rank for each transition that competes with another from the same state for some event.
+    def _add_any_node(self, transitions: list[_Transition]) -> None:
+        anywhere = self.unused_id("*")
+        self.state(anywhere, "", "any")
+        for transition in transitions:
+            for index in range(transition.first_edge, transition.first_edge + transition.edge_count):
+                edge = self._edges[index]
+                self._edges[index] = replace(edge, source=anywhere, target=edge.target or anywhere)
+
+    def _may_compete(self, transitions: list[_Transition]) -> bool:
+        """A quick test that spares most states the ranking."""
+        seen = set()
+        for transition in transitions:
+            for event in transition.events:
+                if event in seen or (self._by_prefix and ("." in event or event == "*")):
+                    return True
+                seen.add(event)
+        return False
+
+    def _add_priorities(self, source: str | None, transitions: list[_Transition]) -> None:
+        """Rank each transition that competes with another from the same state for some event.
 
         The rank is one more than that of the earlier competitors, so moving a transition past others that it does not
         compete with changes nothing. All transitions out of a fork are taken, so they never compete.
         """
-        by_state: dict[tuple[str | None, str], list[int]] = {}
-        for index, (source, _, _, attributes, _) in enumerate(self._transitions):
-            timer = str(attributes["after"]) if "after" in attributes else ""
-            by_state.setdefault((source, timer), []).append(index)
-        priorities = {}
-        for (source, _), indices in by_state.items():
-            if len(indices) > 1 and not (source in self.nodes and self.nodes[source].kind == "fork"):
-                events = [self._transitions[index].events for index in indices]
-                forward, backward = self._ranks(events), self._ranks(events[::-1])[::-1]
-                for index, rank, rank_from_end in zip(indices, forward, backward, strict=True):
-                    if rank > 1 or rank_from_end > 1:
-                        priorities[index] = rank
-        return priorities
+        if source in self.nodes and self.nodes[source].kind == "fork":
+            return
+        by_timer: dict[str, list[_Transition]] = {}
+        for transition in transitions:
+            timer = self._edges[transition.first_edge].attributes.get("after", "")
+            by_timer.setdefault(str(timer), []).append(transition)
+        for rivals in by_timer.values():
+            events = [transition.events for transition in rivals]
+            forward, backward = self._ranks(events), self._ranks(events[::-1])[::-1]
+            for transition, rank, rank_from_end in zip(rivals, forward, backward, strict=True):
+                if rank > 1 or rank_from_end > 1:
+                    attributes = {**self._edges[transition.first_edge].attributes, "priority": rank}
+                    for index in range(transition.first_edge, transition.first_edge + transition.edge_count):
+                        self._edges[index] = replace(self._edges[index], attributes=attributes)
 
-    def _ranks(self, event_lists: list[Sequence[str]]) -> list[int]:
+    def _ranks(self, event_lists: list[tuple[str, ...]]) -> list[int]:
         named: dict[str, int] = {}  # the highest rank so far among the transitions that name an event
         caught: dict[str, int] = {}  # the same among those that name an event which this one catches
         ranks = []

@@ -62,16 +62,20 @@ def outline(element: Element, ignored: Container[str] = ()) -> str:
 
     Elements and attributes with an `ignored` name are left out.
     """
-    line = local_name(element)
-    pairs = [(str(key).rpartition("}")[2], str(value)) for key, value in element.items()]
-    if arguments := sorted([f"{key}={squeeze(value)}" for key, value in pairs if key not in ignored]):
-        line += f"({', '.join(arguments)})"
-    parts = [squeeze(element.text)]
-    for child in element:
-        if local_name(child) not in ignored:
-            parts.append(outline(child, ignored))
-        parts.append(squeeze(child.tail))
-    content = "; ".join(filter(None, parts))
+    line = element.tag.rpartition("}")[2]
+    arguments = []
+    for key, value in element.items():
+        name = key.rpartition("}")[2]
+        if name not in ignored:
+            arguments.append(f"{name}={squeeze(value)}")
+    if arguments:
+        line += f"({', '.join(sorted(arguments))})"
+    content = squeeze(element.text)
+    if len(element):
+        parts = [content]
+        for child in element:
+            parts += ("" if local_name(child) in ignored else outline(child, ignored), squeeze(child.tail))
+        content = "; ".join(filter(None, parts))
     return f"{line} {{{content}}}" if content else line
 
 
