@@ -49,7 +49,7 @@ def add_measure_flags(parser: ArgumentParser, *, without: Collection[str] = ()) 
     particular: dict[str, dict[str, Any]] = {
         "measure": {"metavar": "NAME"},
         "hierarchy": {"choices": options.HIERARCHIES, "type": str.lower, "metavar": "MODE"},
-        "labels": {"choices": options.LABELS, "type": str.lower, "metavar": "NAME"},
+        "labels": {"metavar": "NAME"},
         "part_weights": {"type": _numbers, "metavar": "X,Y,Z"},
         "pins": {"type": _pin, "action": "append", "metavar": "A=B"},
     }

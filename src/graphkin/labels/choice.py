@@ -26,10 +26,10 @@ def label_similarity(labels: Any) -> LabelSimilarity:
     >>> label_similarity("levenshtein").matrix(["kick"], ["kick", "pick"]).tolist()
     [[1.0, 0.75]]
     """
-    if labels == "embedding":
-        from graphkin.labels.embedding import Embedding
+    if isinstance(labels, str) and labels.startswith("embedding"):
+        from graphkin.labels.embedding import DEFAULT_MODEL, Embedding
 
-        labels = Embedding()
+        return Embedding(labels.partition(":")[2] or DEFAULT_MODEL)
     if isinstance(labels, str):
         return BY_SPELLING[labels]
     method = getattr(labels, "label_matrix", None) or getattr(labels, "matrix", None)

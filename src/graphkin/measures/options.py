@@ -75,7 +75,7 @@ class Options:
     hierarchy: str | None = _option(None, "How nested nodes count: across (default), attribute, structural or flat.")
     labels: Any = _option(
         None,
-        "How text is compared: words (default), exact, levenshtein or embedding. "
+        "How text is compared: words (default), exact, levenshtein, embedding or embedding:MODEL. "
         "In Python, also a Concepts object or a function of two labels.",
     )
     depth: int | None = _option(None, "How many levels the flat hierarchy dissolves. The default is all.")
@@ -177,6 +177,8 @@ def _check_number(option: str, value: Any, most: float = math.inf) -> None:
 
 
 def _checked_labels(labels: Any, default: str) -> Any:
+    if isinstance(labels, str) and labels.startswith("embedding:"):
+        return labels
     if labels is None or isinstance(labels, str):
         return _choice("labels", labels, LABELS, default)
     if callable(labels) or hasattr(labels, "label_matrix") or hasattr(labels, "matrix"):
