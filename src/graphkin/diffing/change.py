@@ -32,7 +32,10 @@ class Change:
     b: str | int | None = None
     """The same in the second graph. None for what was removed."""
     attribute: str | None = None
-    """What was modified: the name of an attribute or, if `builtin`, of a part of the model."""
+    """What was modified: the name of an attribute or, if `builtin`, of a part of the model.
+
+    A move has `initial` here if the node gained or lost that mark on the way.
+    """
     builtin: bool = False
     """Whether `attribute` is label, kind, weight, ordered, initial, source, target, directed or ranges."""
     old: Any = None
@@ -45,6 +48,8 @@ class Change:
     """The edges inside that subtree; or the edge that was added, removed or given another end."""
     position: int | None = None
     """The index that an added, moved or reordered node takes among the children of an ordered composite."""
+    priorities: tuple[tuple[int, int | None], ...] = ()
+    """Rival edges that this one renumbers without reordering: each one's index in the first graph, and new priority."""
 
     @property
     def size(self) -> int:
@@ -54,10 +59,15 @@ class Change:
     @property
     def detail(self) -> str:
         """The sentence without its verb, subject and path. May be empty."""
+        renumbered = f"renumbers {_count(len(self.priorities), 'rival')}" if self.priorities else ""
+        return "; ".join(filter(None, (self._values(), renumbered)))
+
+    def _values(self) -> str:
         if self.change in ("added", "removed"):
             return self._content()
         if self.change == "moved":
-            return f"from {self.old or 'the top level'}"
+            flag = f", {'now' if self.nodes[0].initial else 'no longer'} initial" if self.attribute else ""
+            return f"from {self.old or 'the top level'}{flag}"
         values = f"{_literal(self.old, self.missing == 'old')} -> {_literal(self.new, self.missing == 'new')}"
         if self.change == "reordered":
             return f"place {values}"
@@ -70,7 +80,7 @@ class Change:
             return _count(self.size, "node") + (f", {_count(len(self.edges), 'edge')}" if self.edges else "")
         element = self.nodes[0] if self.what == "node" else self.edges[0]
         parts = [f"{name}={_literal(value)}" for name, value in element.attributes.items()]
-        return ", ".join([element.kind, *parts] if element.kind else parts)
+        return ", ".join([element.kind, *parts] if element.kind not in ("", element.label) else parts)
 
     def __str__(self) -> str:
         subject = " ".join(filter(None, (self.change, self.what, self.path)))

@@ -1,5 +1,6 @@
 """Making a list of changes to a graph."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace as replace_fields
 from typing import Any, TypeVar
@@ -7,6 +8,8 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from graphkin.diffing.change import Change
+from graphkin.diffing.gains import literal_content
+from graphkin.diffing.priorities import PRIORITY
 from graphkin.graph import Edge, Graph, Node
 
 Element = TypeVar("Element", Node, Edge)
@@ -42,8 +45,25 @@ def patch(graph: Graph, changes: Iterable[Change], ids: dict[str, str]) -> Graph
         elif isinstance(change.a, int):
             edges[change.a] = _modified_edge(edges[change.a], change)
             lost.discard(change.a)
-    kept = [edge for index, edge in edges.items() if index not in lost]
-    return replace_fields(graph, nodes=_listed(nodes, positions), edges=(*kept, *added), path=None)
+        for index, priority in change.priorities:
+            attributes = _with_attribute(edges[index].attributes, PRIORITY, priority, priority is None)
+            edges[index] = replace(edges[index], attributes=attributes)
+    kept = [edge for index, edge in edges.items() if index not in lost] + added
+    for change in changes:
+        if change.builtin and change.attribute == "directed" and change.new:
+            kept = _pointed(kept, change.edges)
+    return replace_fields(graph, nodes=_listed(nodes, positions), edges=tuple(kept), path=None)
+
+
+def _pointed(edges: list[Edge], models: Iterable[Edge]) -> list[Edge]:
+    """Edges that had no direction, each turned the way that one of the models points."""
+    wanted = Counter((edge.source, edge.target, literal_content(edge)) for edge in models)
+    pointed = []
+    for edge in edges:
+        key = edge.source, edge.target, literal_content(edge)
+        wanted[key] -= 1
+        pointed.append(edge if wanted[key] >= 0 else replace(edge, source=edge.target, target=edge.source))
+    return pointed
 
 
 def _change_nodes(change: Change, nodes: dict[str, Node], positions: dict[str, int]) -> None:
@@ -54,7 +74,7 @@ def _change_nodes(change: Change, nodes: dict[str, Node], positions: dict[str, i
         for node in change.nodes:
             nodes[node.id] = node
     elif change.change == "moved":
-        nodes[node_id] = replace(nodes[node_id], parent=change.nodes[0].parent)
+        nodes[node_id] = replace(nodes[node_id], parent=change.nodes[0].parent, initial=change.nodes[0].initial)
     elif change.change == "renamed":
         nodes[node_id] = replace(nodes[node_id], label=change.new)
     elif change.builtin and change.attribute == "initial":
@@ -85,9 +105,11 @@ def _modified_graph(graph: Graph, change: Change) -> Graph:
 
 
 def _modified_attributes(attributes: dict[str, Any], change: Change) -> dict[str, Any]:
-    if change.missing == "new":
-        return {name: value for name, value in attributes.items() if name != change.attribute}
-    return attributes | {str(change.attribute): change.new}
+    return _with_attribute(attributes, str(change.attribute), change.new, change.missing == "new")
+
+
+def _with_attribute(attributes: dict[str, Any], name: str, value: Any, absent: bool) -> dict[str, Any]:
+    return {key: kept for key, kept in attributes.items() if key != name} if absent else attributes | {name: value}
 
 
 def _listed(nodes: dict[str, Node], positions: dict[str, int]) -> tuple[Node, ...]:

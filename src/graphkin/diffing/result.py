@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from graphkin.diffing.change import Change
-from graphkin.diffing.patch import patch
 from graphkin.errors import GraphkinError
 from graphkin.graph import Graph
 from graphkin.graph.drawable import Drawable
@@ -37,6 +36,8 @@ class Diff(Drawable):
 
     def apply(self, a: Graph) -> Graph:
         """Make the changes to `a`, the first graph. The result is equal to the second, and has its ids."""
+        from graphkin.diffing.patch import patch
+
         if a.nodes != self.a.nodes or a.edges != self.a.edges:
             raise GraphkinError(f"these changes apply only to the graph they were found in, {self.a.name!r}")
         return patch(a, self.changes, dict(self.pairs))

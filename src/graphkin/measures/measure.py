@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct, structs
 
-from graphkin.errors import OptionError
 from graphkin.graph import Graph
 from graphkin.measures.content import Classes
 from graphkin.measures.hierarchy import Mode, view_of
 from graphkin.measures.match import Match
 from graphkin.measures.options import Options
+from graphkin.measures.pins import positions
 from graphkin.measures.similarity import Inside, Similarity
 from graphkin.measures.tables import SmallTables, Tables, grain_of
 from graphkin.measures.view import View
@@ -82,7 +82,7 @@ class Measure:
         task = Task(a.directed and b.directed, budget or self.new_budget(), floor)
         first, second = view_of(a, self.mode), view_of(b, self.mode)
         if self.options.pins:
-            task.pins = _positions(self.options.pins, first, second)
+            task.pins = positions(self.options.pins, first, second, self.one_to_one)
         # The search depends on which view comes first, so content decides that, and not the order of the arguments.
         here, there = first.signature(), second.signature()
         if here == there and self._built_in and not task.pins:
@@ -171,12 +171,3 @@ class Measure:
 
 def _swapped(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     return sorted([(second, first) for first, second in pairs])
-
-
-def _positions(pins: Sequence[tuple[str, str]], a: View, b: View) -> list[tuple[int, int]]:
-    first, second = ({node.id: at for at, node in enumerate(view.nodes)} for view in (a, b))
-    for pin in pins:
-        for node_id, known, which in zip(pin, (first, second), ("first", "second"), strict=True):
-            if node_id not in known:
-                raise OptionError(f"cannot pin {node_id!r}: no node of the {which} graph with that id takes part")
-    return sorted((first[x], second[y]) for x, y in pins)

@@ -184,10 +184,6 @@ def _solve(
 def _solve_pinned(a: View, b: View, tables: Tables, task: Task, floor: float) -> Solution:
     """Forbid a pinned node every other partner. No gain is negative, so pairing it then loses nothing."""
     firsts, seconds = (list(side) for side in zip(*task.pins, strict=True))
-    for view, side in ((a, firsts), (b, seconds)):
-        if len(set(side)) < len(side):
-            twice = view.nodes[max(side, key=side.count)].id
-            raise OptionError(f"{twice!r} is pinned to two nodes; only the correspondence measure allows that")
     gains = tables.nodes.take(a.node_rows, axis=0).take(b.node_rows, axis=1)
     pinned = gains[firsts, seconds]
     gains[firsts, :] = gains[:, seconds] = -1.0

@@ -1,0 +1,153 @@
+"""Solving for a few nodes exactly while all other pairs stay as they are."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphkin.measures.large.problem import Problem
+from graphkin.solver.budget import Budget
+
+if TYPE_CHECKING:
+    from graphkin.solver.one_to_one import Solution
+
+MOST_BYTES = 160e6
+"""The most memory that one call of the solver may need."""
+_BATCH = 64
+
+
+def solver_bytes(nodes_a: int, edges_a: int, nodes_b: int, edges_b: int) -> float:
+    """About the memory that the solver needs for all pairs of nodes."""
+    return 100.0 * nodes_a * nodes_b + 120.0 * (nodes_a * edges_b + nodes_b * edges_a) + 160.0 * edges_a * edges_b
+
+
+class Region:
+    """Some nodes of A and of B, which may pair in any way, and the fixed pairs next to them.
+
+    The nodes are numbered afresh: first those of the region, then the fixed neighbours, in the same order on each side.
+    """
+
+    def __init__(
+        self, problem: Problem, mapping: np.ndarray, inverse: np.ndarray, rows: np.ndarray, columns: np.ndarray
+    ) -> None:
+        """`rows` and `columns` are sorted, and hold the partners of each other's paired nodes."""
+        self.problem, self.mapping, self.inverse, self.rows, self.columns = problem, mapping, inverse, rows, columns
+        a_edges, b_edges = problem.a.edges_at(rows), problem.b.edges_at(columns)
+        beside = np.setdiff1d(a_edges[:, :2], rows)
+        self.fixed = beside[np.isin(mapping[beside], b_edges[:, :2])]
+        self.a_edges, self.a_classes = _renumbered(a_edges, np.concatenate([rows, self.fixed]))
+        self.b_edges, self.b_classes = _renumbered(b_edges, np.concatenate([columns, mapping[self.fixed]]))
+
+    @staticmethod
+    def might_fit(rows: np.ndarray, columns: np.ndarray) -> bool:
+        """A quick test: whether the solver would have the memory for these nodes if they had no edges."""
+        return solver_bytes(len(rows), 0, len(columns), 0) <= MOST_BYTES
+
+    @property
+    def fits(self) -> bool:
+        """Whether the solver has the memory for it."""
+        n, m = len(self.rows), len(self.columns)
+        inner, at_fixed = [], []
+        for edges, size in (self.a_edges, n), (self.b_edges, m):
+            ends = np.sort(edges[:, :2]).astype(np.int64)
+            outer = np.unique(ends[:, 1] * (size + 1) + ends[:, 0]) // (size + 1) - size
+            inner.append(int((outer < 0).sum()))
+            at_fixed.append(np.bincount(outer[outer >= 0], minlength=len(self.fixed)))
+        borders = 60.0 * (m * at_fixed[0].sum() + n * at_fixed[1].sum()) + 80.0 * (at_fixed[0] @ at_fixed[1])
+        tables = 40.0 * len(self.a_classes) * len(self.b_classes)
+        return bool(solver_bytes(n, inner[0], m, inner[1]) + borders + tables <= MOST_BYTES)
+
+    def improve(self, budget: Budget) -> float:
+        """Search for better pairs than the region has, and write them into the mapping and its inverse.
+
+        Returns the most that any other choice in the region could add, which is 0 if the search ended.
+        """
+        problem, rows, columns = self.problem, self.rows, self.columns
+        if not (len(rows) and len(columns)):
+            return 0.0
+        gains, grain = problem.node_gains(rows, columns), problem.grain
+        namesakes = problem.namesakes[rows][:, None] == columns
+        if namesakes.any():  # all the bonuses together are less than any real difference
+            grain /= namesakes.sum() + 1
+            gains += grain * namesakes
+        edge_gains = problem.edge_gains(self.a_classes, self.b_classes)
+        present = self.mapping[rows][:, None] == columns
+        floor = self._solve(present, gains, edge_gains, Budget(), 0.0, -1.0).gain if present.any() else -1.0
+        found = self._solve(np.ones_like(present), gains, edge_gains, budget, grain, floor)
+        if found.gain > floor + 1e-9:
+            partners = found.mapping[: len(rows)]
+            self.mapping[rows], self.inverse[columns] = np.where(partners >= 0, columns[partners], -1), -1
+            self.inverse[columns[partners[partners >= 0]]] = rows[partners >= 0]
+        reached = np.array([max(found.gain, floor), found.upper])
+        if problem.grain:
+            reached = np.floor(reached / problem.grain + 1e-6) * problem.grain
+        return 0.0 if found.proven else max(float(reached[1] - reached[0]), 0.0)
+
+    def _solve(
+        self, allowed: np.ndarray, gains: np.ndarray, edge_gains: np.ndarray, budget: Budget, grain: float, floor: float
+    ) -> "Solution":
+        fixed = np.arange(len(self.fixed))[:, None] + np.array(allowed.shape)
+        pairs = np.concatenate([np.argwhere(allowed), fixed])
+        pair_gains = np.concatenate([gains[allowed], np.zeros(len(fixed))])
+        sides = (len(self.rows) + len(fixed), self.a_edges), (len(self.columns) + len(fixed), self.b_edges)
+        return _solve(*sides, pairs, pair_gains, edge_gains, self.problem.directed, budget, grain, floor)
+
+
+def total_gain(problem: Problem, mapping: np.ndarray) -> float:
+    """What a mapping gains."""
+    a, b = problem.a, problem.b
+    rows = np.flatnonzero(mapping >= 0)
+    same = a.nodes[rows] == b.nodes[mapping[rows]]
+    total = problem.node_worth[a.nodes[rows[same]]].sum()
+    rows = rows[~same]
+    classes = a.nodes[rows].astype(np.int64) * len(problem.node_worth) + b.nodes[mapping[rows]]
+    _, first, counts = np.unique(classes, return_index=True, return_counts=True)
+    for start in range(0, len(first), _BATCH):
+        batch = rows[first[start : start + _BATCH]]
+        total += problem.node_gains(batch, mapping[batch]).diagonal() @ counts[start : start + _BATCH]
+    (a_keys, b_keys), (a_settled, b_settled) = problem.end_keys(mapping), problem.settled(mapping)
+    uneven = np.intersect1d(np.concatenate([a_keys[~a_settled], b_keys[~b_settled]]), np.intersect1d(a_keys, b_keys))
+    total += problem.edge_worth[a.edges[a_settled & ~np.isin(a_keys, uneven), 2]].sum()
+    for a_edges, b_edges in zip(_bundles(a.edges, a_keys, uneven), _bundles(b.edges, b_keys, uneven), strict=True):
+        ends = np.unique(a_edges[:, :2])
+        (a_edges, a_classes), (b_edges, b_classes) = _renumbered(a_edges, ends), _renumbered(b_edges, mapping[ends])
+        pairs, gains = np.arange(len(ends)).repeat(2).reshape(-1, 2), problem.edge_gains(a_classes, b_classes)
+        sides = (len(ends), a_edges), (len(ends), b_edges)
+        total += _solve(*sides, pairs, np.zeros(len(ends)), gains, problem.directed, Budget(), 0.0, -1.0).gain
+    return float(total)
+
+
+def _bundles(edges: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> Iterator[np.ndarray]:
+    """The edges whose keys are wanted, for a batch of keys at a time."""
+    places = np.flatnonzero(np.isin(keys, wanted))
+    places = places[np.argsort(keys[places], kind="stable")]
+    yield from np.split(edges[places], np.searchsorted(keys[places], wanted[::_BATCH]))[1:]
+
+
+def _renumbered(edges: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The edges among these nodes, with ends as places in `nodes` and classes as places in the second result."""
+    order = np.argsort(nodes)
+    edges = edges[np.isin(edges[:, :2], nodes).all(axis=1)]
+    classes, numbers = np.unique(edges[:, 2], return_inverse=True)
+    ends = order[np.searchsorted(nodes[order], edges[:, :2])]
+    return np.ascontiguousarray(np.column_stack([ends, numbers]), np.int32), classes
+
+
+def _solve(
+    a: tuple[int, np.ndarray],
+    b: tuple[int, np.ndarray],
+    pairs: np.ndarray,
+    pair_gains: np.ndarray,
+    edge_gains: np.ndarray,
+    directed: bool,
+    budget: Budget,
+    grain: float,
+    floor: float,
+) -> "Solution":
+    """Call the solver on two graphs, each a number of nodes and its edges. Until then Numba is not loaded."""
+    from graphkin.solver.one_to_one import solve
+
+    graphs = np.zeros(a[0], np.int32), a[1], np.zeros(b[0], np.int32), b[1]
+    tables = pair_gains, np.ascontiguousarray(edge_gains, np.float64)
+    candidates = np.ascontiguousarray(pairs, np.int32)
+    return solve(*graphs, *tables, directed=directed, budget=budget, grain=grain, floor=floor, candidates=candidates)
