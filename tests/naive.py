@@ -26,6 +26,7 @@ DEFAULTS = {
     "use_weights": False,
     "part_weights": (1, 1, 1),
     "edge_structure": 0.0,
+    "link_weight": 1.0,
     "pins": (),
     "paper": False,
 } | {f"{what}_{edit}": 1.0 for what in ("node", "edge") for edit in ("insert", "delete", "relabel")}
@@ -165,6 +166,7 @@ class Twin:
         return self.best(level(self.a, None), level(self.b, None), pairs, self.o.pins)
 
     def best(self, first, second, pairs=None, pins=()):
+        first, second = [(nodes, list(map(self.weighed, edges))) for nodes, edges in (first, second)]
         (a_nodes, a_edges), (b_nodes, b_edges) = first, second
         of_nodes, of_edges = self.of_nodes, self.of_edges
         if self.o.measure == "edit":
@@ -187,6 +189,9 @@ class Twin:
             for mapping in mappings
             if set(pins) <= set(mapping)
         )
+
+    def weighed(self, edge):
+        return changed(edge, weight=self.o.link_weight) if edge.kind.startswith("<") else edge
 
     def joined(self, first, second, edges, mapping):
         """The edge pairs whose ends are paired."""

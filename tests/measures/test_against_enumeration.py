@@ -28,7 +28,7 @@ def by_both_labels(x, y):
 VARIANTS = {
     "weighted": [
         {"labels": "exact"},
-        {"labels": "levenshtein", "part_weights": (3, 1, 0.5), "edge_structure": 0.4},
+        {"labels": "levenshtein", "part_weights": (3, 1, 0.5), "edge_structure": 0.4, "link_weight": 0.3},
         {"labels": first_letter, "part_weights": (0, 1, 1)},
         {"labels": "levenshtein", "contains": True},
     ],

@@ -29,6 +29,12 @@ def split_words(label: str) -> list[str]:
     return [word.casefold() for token in tokens for word in _split_camel_case(token)]
 
 
+def content_words(label: str) -> list[str]:
+    """The words of a label without its articles: "The door" is "door", but "Plan A" is not "Plan"."""
+    words = split_words(label)
+    return [word for word in words[:-1] if word not in _ARTICLES] + words[-1:]
+
+
 def _split_camel_case(token: str) -> list[str]:
     if token[1:].islower() or token.isupper():
         return [token]
@@ -68,7 +74,5 @@ def _all_triples(labels: Sequence[str]) -> list[tuple[str, ...]]:
 
 @lru_cache(maxsize=1 << 16)
 def _triples(label: str) -> tuple[str, ...]:
-    words = split_words(label) or list(label)
-    # "The door" is "door", but "Plan A" is not "Plan".
-    padded = [f" {word} " for word in words[:-1] if word not in _ARTICLES] + [f" {word} " for word in words[-1:]]
+    padded = [f" {word} " for word in content_words(label) or label]
     return tuple(sorted({word[at : at + 3] for word in padded for at in range(len(word) - 2)}))

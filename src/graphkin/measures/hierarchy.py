@@ -20,6 +20,7 @@ class Mode(NamedTuple):
     depth: int | None = None
     separate: bool = False
     """Give each node and edge a class of its own, as a cost function may look at more than content."""
+    link_weight: float = 1.0
 
 
 def view_of(graph: Graph, mode: Mode) -> View:
@@ -33,10 +34,10 @@ def view_of(graph: Graph, mode: Mode) -> View:
 def new_view(graph: Graph, mode: Mode) -> View:
     """As `view_of`, without keeping the view."""
     if mode.hierarchy == "across":
-        return _plain_view(graph, graph.nodes, with_links(graph), mode.separate)
+        return _plain_view(graph, graph.nodes, with_links(graph, mode.link_weight), mode.separate)
     if mode.hierarchy == "flat":
         graph = flatten(graph, mode.depth)
-    edges = _edges_by_level(graph)
+    edges = _edges_by_level(graph, mode.link_weight)
     if mode.hierarchy == "attribute":
         return _plain_view(graph, graph.children[None], edges[None], mode.separate)
     return _nested_view(graph, edges, mode.separate)
@@ -51,29 +52,29 @@ def _plain_view(graph: Graph, nodes: Sequence[Node], edges: Sequence[Edge], sepa
     )
 
 
-def with_links(graph: Graph) -> Sequence[Edge]:
+def with_links(graph: Graph, weight: float = 1.0) -> Sequence[Edge]:
     """Every edge, and a link for each containment, each next sibling and each initial mark."""
     linked = [node for node in graph.nodes if node.parent is not None or node.initial]
     if not linked:
         return graph.edges
     return [
         *graph.edges,
-        *[Edge(node.parent, node.id, "", CONTAINS) for node in linked if node.parent is not None],
-        *[Edge(node.id, node.id, "", INITIAL) for node in linked if node.initial],
-        *_sibling_links(graph),
+        *[Edge(node.parent, node.id, "", CONTAINS, weight=weight) for node in linked if node.parent is not None],
+        *[Edge(node.id, node.id, "", INITIAL, weight=weight) for node in linked if node.initial],
+        *_sibling_links(graph, weight),
     ]
 
 
-def _sibling_links(graph: Graph) -> list[Edge]:
+def _sibling_links(graph: Graph, weight: float) -> list[Edge]:
     return [
-        Edge(first.id, second.id, "", NEXT)
+        Edge(first.id, second.id, "", NEXT, weight=weight)
         for node in graph.nodes
         if node.ordered
         for first, second in pairwise(graph.children.get(node.id, ()))
     ]
 
 
-def _edges_by_level(graph: Graph) -> dict[str | None, list[Edge]]:
+def _edges_by_level(graph: Graph, link_weight: float) -> dict[str | None, list[Edge]]:
     """The edges among the children of each composite, and under None those among the top-level nodes.
 
     An edge between levels is lifted until its ends are siblings. One between a composite and its own descendant
@@ -83,7 +84,7 @@ def _edges_by_level(graph: Graph) -> dict[str | None, list[Edge]]:
     for node in graph.nodes:
         depth[node.id] = depth[node.parent] + 1
     levels: dict[str | None, list[Edge]] = {composite: [] for composite in graph.children}
-    for edge in chain(graph.edges, _sibling_links(graph)):
+    for edge in chain(graph.edges, _sibling_links(graph, link_weight)):
         source, target = graph.by_id[edge.source], graph.by_id[edge.target]
         if source.parent == target.parent:
             levels[source.parent].append(edge)

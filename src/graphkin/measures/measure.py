@@ -1,6 +1,7 @@
 """What the structural measures share: views in a fixed order, tables, sub-machines, and the Match."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct, structs
@@ -50,7 +51,7 @@ class Measure:
     def __init__(self, options: Options) -> None:
         recipe = options.recipe
         self.options = options
-        self.mode = Mode(recipe.hierarchy, options.depth, recipe.cost_functions)
+        self.mode = Mode(recipe.hierarchy, options.depth, recipe.cost_functions, recipe.link_weight)
         self.similarity = Similarity(options)
         self.symmetric = not options.contains
         # A user's function or object may change, and has to be asked at least once for its faults to show.
@@ -67,6 +68,14 @@ class Measure:
 
     def best(self, a: View, b: View, tables: Tables, task: Task) -> Score:
         """Search for the best mapping of two views, whose rows and columns are those of the tables."""
+        raise NotImplementedError
+
+    def too_large(self, a: View, b: View) -> bool:
+        """Whether `best_of_large` must take the place of `best`."""
+        return False
+
+    def best_of_large(self, a: View, b: View, inside: Inside, task: Task) -> Score:
+        """As `best`, without tables of all pairs."""
         raise NotImplementedError
 
     def perfect(self, view: View) -> Score:
@@ -112,9 +121,9 @@ class Measure:
 
     def score(self, a: View, b: View, task: Task) -> Score:
         """Score two views, and first their sub-machines."""
-        if not (a.tiers and b.tiers):
+        if not ((a.tiers and b.tiers) or self.too_large(a, b)):
             return self.best(a, b, self.tables(a, b), task)
-        return self._bounded(a, b, self._both_tables(a, b, *self.sub_machines(a, b, task)), task)
+        return self._bounded(a, b, _Tier(self, a, b, *self.sub_machines(a, b, task)), task)
 
     def tables(self, a: View, b: View, inside: Inside | None = None) -> Tables:
         """The gains of all classes of two views."""
@@ -132,22 +141,16 @@ class Measure:
         lower: Inside = {}
         upper: Inside = {}
         for tier_a, tier_b in reversed(list(zip(a.tiers, b.tiers, strict=False))):
-            tables = self._both_tables(next(iter(tier_a.values())), next(iter(tier_b.values())), lower, upper)
+            tier = _Tier(self, next(iter(tier_a.values())), next(iter(tier_b.values())), lower, upper)
             scores = {
-                (x, y): (1.0, 1.0)
-                if x == y and not self.mode.separate
-                else self._sub_score(first, second, tables, task)
+                (x, y): (1.0, 1.0) if x == y and not self.mode.separate else self._sub_score(first, second, tier, task)
                 for x, first in tier_a.items()
                 for y, second in tier_b.items()
             }
             lower, upper = ({pair: bounds[side] for pair, bounds in scores.items()} for side in (0, 1))
         return lower, upper
 
-    def _both_tables(self, a: View, b: View, lower: Inside, upper: Inside) -> tuple[Tables, Tables]:
-        tables = self.tables(a, b, lower)
-        return tables, tables if lower == upper else self.tables(a, b, upper)
-
-    def _sub_score(self, a: View, b: View, tables: tuple[Tables, Tables], task: Task) -> tuple[float, float]:
+    def _sub_score(self, a: View, b: View, tier: "_Tier", task: Task) -> tuple[float, float]:
         budget = task.budget
         budget.poll()
         if budget.meter[STOPPED]:
@@ -155,18 +158,30 @@ class Measure:
         # One hard pair must not leave the others, and the levels above, without any steps.
         held_back = max(int(budget.meter[LEFT]), 0) // 2
         budget.meter[LEFT] -= held_back
-        score = self._bounded(a, b, tables, Task(task.directed, budget))
+        score = self._bounded(a, b, tier, Task(task.directed, budget))
         budget.meter[LEFT] += held_back
         return score.similarity, score.upper_bound
 
-    def _bounded(self, a: View, b: View, tables: tuple[Tables, Tables], task: Task) -> Score:
+    def _bounded(self, a: View, b: View, tier: "_Tier", task: Task) -> Score:
         """Scores grow with the gains, so bounds on the sub-machines give bounds on the whole."""
-        lower, upper = tables
-        score = self.best(a, b, lower, task)
-        if upper is lower:
-            return score
-        most = self.best(a, b, upper, task)
+        if self.too_large(a, b):
+            scores = [self.best_of_large(a, b, inside, task) for inside in tier.insides]
+        else:
+            scores = [self.best(a, b, tables, task) for tables in tier.tables]
+        score, most = scores[0], scores[-1]
         return structs.replace(score, upper_bound=most.upper_bound, distance_lower_bound=most.distance_lower_bound)
+
+
+class _Tier:
+    """The classes that the machines of one level share, with the lower and, if they differ, upper bounds from below."""
+
+    def __init__(self, measure: Measure, a: View, b: View, lower: Inside, upper: Inside) -> None:
+        self._measure, self._views = measure, (a, b)
+        self.insides = [lower] if lower == upper else [lower, upper]
+
+    @cached_property
+    def tables(self) -> list[Tables]:
+        return [self._measure.tables(*self._views, inside) for inside in self.insides]
 
 
 def _swapped(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

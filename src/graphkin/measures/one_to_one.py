@@ -9,6 +9,7 @@ from graphkin.errors import OptionError
 from graphkin.labels.custom import number_from
 from graphkin.measures.content import Classes
 from graphkin.measures.edge_pairs import best_one_to_one, candidate_edges
+from graphkin.measures.large import limits
 from graphkin.measures.measure import DIGITS, Measure, Score, Task
 from graphkin.measures.options import Options
 from graphkin.measures.similarity import Inside, with_sub_machines
@@ -43,6 +44,15 @@ class OneToOne(Measure):
         else:
             found = _solve(a.node_rows, a, b.node_rows, b, tables, task, floor)
         return self.score_of(found, total, floor)
+
+    def too_large(self, a: View, b: View) -> bool:
+        return limits.solver_bytes(len(a.nodes), len(a.edges), len(b.nodes), len(b.edges)) > limits.MOST_BYTES
+
+    def best_of_large(self, a: View, b: View, inside: Inside, task: Task) -> Score:
+        from graphkin.measures.large.measured import Measured
+        from graphkin.measures.large.search import search
+
+        return self.score_of(Solution(*search(Measured(self, a, b, task, inside), task.budget)), self.total(a, b))
 
     def score_of(self, found: Solution, total: float, floor: float = -1.0) -> Score:
         """What the solver found, as a score."""

@@ -25,6 +25,7 @@ PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")
 COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_delete", "edge_relabel")
 TUNED_PART_WEIGHTS = (0.6, 0.25, 0.15)
 TUNED_EDGE_STRUCTURE = 0.5
+TUNED_LINK_WEIGHT = 0.25
 
 _ONLY_FOR = {
     "contains": "weighted",
@@ -45,6 +46,7 @@ class Recipe(NamedTuple):
     labels: Any
     part_weights: tuple[float, ...]
     edge_structure: float
+    link_weight: float
     paper: bool
     """One of the paper's ten: nodes that both have attributes are compared by them alone."""
     tuned: bool
@@ -87,6 +89,7 @@ class Options:
         None, "How much label, kind and attributes count in the similarity of two nodes or edges: three numbers."
     )
     edge_structure: float | None = _option(None, "The share of an edge's similarity earned for joining paired nodes.")
+    link_weight: float | None = _option(None, "The weight of the links for nesting, child order and initial states.")
     node_insert: Cost = _option(1.0, "For edit: the cost of inserting a node.")
     node_delete: Cost = _option(1.0, "For edit: the cost of deleting a node.")
     node_relabel: Cost = _option(1.0, "For edit: relabelling a node costs this times (1 - similarity).")
@@ -129,11 +132,10 @@ class Options:
             raise OptionError(f"{name} means hierarchy {implied!r}; for {hierarchy!r}, name the measure {measure!r}")
         labels = _checked_labels(self.labels, "levenshtein" if paper else "words")
         part_weights = _checked_part_weights(self.part_weights or (TUNED_PART_WEIGHTS if tuned else (1, 1, 1)))
-        structure = self.edge_structure
-        if structure is None:
-            structure = TUNED_EDGE_STRUCTURE if tuned else 0.0
+        structure = _share("edge_structure", self.edge_structure, TUNED_EDGE_STRUCTURE if tuned else 0.0)
+        link_weight = _share("link_weight", self.link_weight, TUNED_LINK_WEIGHT if tuned else 1.0)
         functions = any(callable(getattr(self, cost)) for cost in COSTS)
-        return Recipe(measure, hierarchy, labels, part_weights, float(structure), paper, tuned, functions)
+        return Recipe(measure, hierarchy, labels, part_weights, structure, link_weight, paper, tuned, functions)
 
     def _check_numbers(self) -> None:
         _check_number("threshold", self.threshold, most=1)
@@ -141,8 +143,6 @@ class Options:
         for name in COSTS:
             if not callable(getattr(self, name)):
                 _check_number(name, getattr(self, name))
-        if self.edge_structure is not None:
-            _check_number("edge_structure", self.edge_structure, most=1)
         if self.time_limit not in (None, math.inf):
             _check_number("time_limit", self.time_limit)
         for name, value in (("depth", self.depth), ("budget", self.budget)):
@@ -157,6 +157,8 @@ class Options:
                 raise OptionError(f"{name} applies to the {measure} measure, not to {recipe.measure}")
         if self.depth is not None and recipe.hierarchy != "flat":
             raise OptionError(f"depth applies to the flat hierarchy, not to {recipe.hierarchy}")
+        if self.link_weight is not None and not (recipe.measure == "weighted" or self.use_weights):
+            raise OptionError(f"link_weight applies where weights count, and the {recipe.measure} measure ignores them")
         if self.pins and recipe.measure == "attribute":
             raise OptionError("pins do not apply to the attribute measure, which pairs no nodes")
 
@@ -174,6 +176,13 @@ def _check_number(option: str, value: Any, most: float = math.inf) -> None:
     if not (isinstance(value, Real) and 0 <= float(value) <= most and math.isfinite(value)):
         wanted = "a finite number, 0 or more" if most == math.inf else f"a number from 0 to {most}"
         raise OptionError(f"{option} must be {wanted}, not {value!r}")
+
+
+def _share(option: str, given: Any, default: float) -> float:
+    if given is None:
+        return default
+    _check_number(option, given, most=1)
+    return float(given)
 
 
 def _checked_labels(labels: Any, default: str) -> Any:
