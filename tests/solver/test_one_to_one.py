@@ -47,7 +47,10 @@ def random_problem(rng, sizes, *, whole, density=2.0, forbid=0.0, kinds=3):
     arrays = []
     for n in sizes:
         edges = [(rng.randrange(n), rng.randrange(n), rng.randrange(kinds)) for _ in range(int(density * n))]
-        arrays += [np.array([rng.randrange(kinds) for _ in range(n)], np.int32), np.array(edges, np.int32).reshape(-1, 3)]
+        arrays += [
+            np.array([rng.randrange(kinds) for _ in range(n)], np.int32),
+            np.array(edges, np.int32).reshape(-1, 3),
+        ]
     draw = (lambda: rng.randrange(3)) if whole else (lambda: max(0.0, rng.uniform(-0.3, 1)))
     node_gain = [[-1 if rng.random() < forbid else draw() for _ in range(kinds)] for _ in range(kinds)]
     edge_gain = [[draw() for _ in range(kinds)] for _ in range(kinds)]

@@ -7,10 +7,10 @@ from time import monotonic
 
 import numpy as np
 
-DEFAULT_STEPS = 1_000_000
+DEFAULT_STEPS = 500_000
 VISITS_PER_STEP = 1000
-"""A step is this many visits to a candidate pair of nodes or edges: a few microseconds, the same on every machine."""
-VISITS_PER_POLL = 4_000_000
+"""A step is this many visits to a candidate pair of nodes or edges: about ten microseconds of work."""
+VISITS_PER_POLL = 2_000_000
 
 # The slots of a meter.
 LEFT = 0  # visits left; setting it to 0 ends the search
@@ -22,7 +22,7 @@ STOPPED = 3  # 1 once the clock has run out, which also ends work that steps do 
 class Budget:
     """A number of solver steps and an optional time limit in seconds, shared by every solve that it is passed to.
 
-    A kernel takes `meter` and reports its work with `jit.spend`, which calls `poll` about every 10 ms. That lets
+    A kernel takes `meter` and reports its work with `jit.spend`, which calls `poll` about every 20 ms. That lets
     Python notice Ctrl-C, the clock and `cancel`, and call `progress` with the share of the budget used. An exception
     raised there leaves the kernel and reaches its caller. Keep the Budget alive while a kernel holds its meter.
     """

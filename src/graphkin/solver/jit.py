@@ -1,7 +1,8 @@
 """How kernels are compiled and cached, and how they call back into Python.
 
 `kernel` marks a function that Python calls; it is cached on disk and releases the GIL. `builder` marks one that only
-kernels call and that allocates arrays; `inner` one that allocates nothing, so it pays for no reference counts.
+kernels call and that allocates arrays; `inner` one that allocates nothing, so it pays for no reference counts; and
+`inlined` a tiny inner one.
 """
 
 import hashlib
@@ -24,6 +25,7 @@ from graphkin.solver.budget import LEFT, OWNER, STOPPED, UNTIL_POLL, VISITS_PER_
 _PRIVATE: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 builder: Callable[[Callable[..., Any]], Any] = njit(**_PRIVATE)
 inner: Callable[[Callable[..., Any]], Any] = njit(_nrt=False, **_PRIVATE)
+inlined: Callable[[Callable[..., Any]], Any] = njit(_nrt=False, forceinline=True, **_PRIVATE)
 
 
 def kernel(function: Callable[..., Any]) -> Any:

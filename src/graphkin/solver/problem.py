@@ -16,15 +16,16 @@ PAIR = np.dtype(
     [
         ("gain", "f8"),
         ("value", "f8"),  # the gain plus the smooth prices of its lanes
+        ("use", "f8"),  # how much of it the relaxation has lately used, from 0 to 1
         ("loss", "f8"),  # how far below the bound any mapping with this pair must lie
-        ("support", "f8"),  # the gain of its links to the pairs of the mapping being built
+        ("support", "f8"),  # its gain and that of its links to the pairs of the mapping being built
         ("row", "u4"),  # the lane of its node in A, which is that node's number
         ("column", "u4"),  # the lane of its node in B, which is that node's number plus the size of A
         ("start", "u4"),  # the lanes start:middle are for its arcs in A, and middle:stop for those in B
         ("middle", "u4"),
         ("stop", "u4"),
-        ("live", "u4"),
-    ]
+    ],
+    align=True,
 )
 LINK = np.dtype(
     [("gain", "f8"), ("p", "u4"), ("q", "u4"), ("p_a", "u4"), ("p_b", "u4"), ("q_a", "u4"), ("q_b", "u4")]
