@@ -5,20 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graphkin.measures.large import limits
 from graphkin.measures.large.problem import Problem
 from graphkin.solver.budget import Budget
 
 if TYPE_CHECKING:
     from graphkin.solver.one_to_one import Solution
 
-MOST_BYTES = 160e6
-"""The most memory that one call of the solver may need."""
 _BATCH = 64
-
-
-def solver_bytes(nodes_a: int, edges_a: int, nodes_b: int, edges_b: int) -> float:
-    """About the memory that the solver needs for all pairs of nodes."""
-    return 100.0 * nodes_a * nodes_b + 120.0 * (nodes_a * edges_b + nodes_b * edges_a) + 160.0 * edges_a * edges_b
 
 
 class Region:
@@ -41,7 +35,7 @@ class Region:
     @staticmethod
     def might_fit(rows: np.ndarray, columns: np.ndarray) -> bool:
         """A quick test: whether the solver would have the memory for these nodes if they had no edges."""
-        return solver_bytes(len(rows), 0, len(columns), 0) <= MOST_BYTES
+        return limits.solver_bytes(len(rows), 0, len(columns), 0) <= limits.MOST_BYTES
 
     @property
     def fits(self) -> bool:
@@ -55,7 +49,7 @@ class Region:
             at_fixed.append(np.bincount(outer[outer >= 0], minlength=len(self.fixed)))
         borders = 60.0 * (m * at_fixed[0].sum() + n * at_fixed[1].sum()) + 80.0 * (at_fixed[0] @ at_fixed[1])
         tables = 40.0 * len(self.a_classes) * len(self.b_classes)
-        return bool(solver_bytes(n, inner[0], m, inner[1]) + borders + tables <= MOST_BYTES)
+        return bool(limits.solver_bytes(n, inner[0], m, inner[1]) + borders + tables <= limits.MOST_BYTES)
 
     def improve(self, budget: Budget) -> float:
         """Search for better pairs than the region has, and write them into the mapping and its inverse.
