@@ -8,6 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from graphkin.errors import ReadError
 from graphkin.formats.references import Unit, check_copied
 from graphkin.formats.session import Links
@@ -24,13 +27,13 @@ _COMMENT_OR_VALUE = re.compile(rb"""<!--.*?(?:-->|\Z)|=\s*(?:"[^"]*"|'[^']*')"""
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
 
 
-class _Step(NamedTuple):
+class _Step(Struct, gc=False):
     """A node of a tree."""
 
     label: str
     kind: str
     attributes: dict[str, Any]
-    children: "list[_Step]"
+    children: "tuple[_Step, ...]"
     subtree: str | None
 
 
@@ -127,8 +130,8 @@ def _parse_step(source: Source, element: Element, tree: _Tree, tree_tags: set[st
             tree.references.add(subtree)
             if name and name != subtree:
                 attributes["uses"] = subtree
-    children = [_parse_step(source, child, tree, tree_tags) for child in element] if len(element) else []
-    label = squeeze(name) or subtree or kind
+    children = tuple([_parse_step(source, child, tree, tree_tags) for child in element[:]]) if len(element) else ()
+    label = (name and squeeze(name)) or subtree or kind
     return _Step(label, "parallel" if kind == "Parallel" else kind, attributes, children, subtree)
 
 
@@ -173,11 +176,11 @@ class _Forest:
         self.open.add(id(tree))
         self.reached.add(id(tree))
         for root in tree.roots:
-            self._add(unit, root._replace(attributes=root.attributes | mark) if mark else root, parent, depth)
+            self._add(unit, replace(root, attributes=root.attributes | mark) if mark else root, parent, depth)
         self.open.remove(id(tree))
 
     def _add(self, unit: Unit, step: _Step, parent: str | None, depth: int) -> None:
-        label, kind, attributes, children, subtree = step
+        label, children, subtree = step.label, step.children, step.subtree
         if depth > MAX_DEPTH:
             check_size(depth=depth)
         if len(self.open) > 1:
@@ -189,7 +192,7 @@ class _Forest:
         if found and id(found[1]) in self.open:
             found = None
         ordered = bool(children or (found and found[1].roots))
-        self.nodes.append(Node(node_id, label, kind, attributes, 1.0, parent, ordered))
+        self.nodes.append(Node(node_id, label, step.kind, step.attributes, 1.0, parent, ordered))
         for child in children:
             self._add(unit, child, node_id, depth + 1)
         if found:

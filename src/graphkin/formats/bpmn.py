@@ -68,7 +68,7 @@ class _Reader:
         check_size(len(self.nodes), len(self.edges))
         return Graph(tuple(self.nodes.values()), tuple(self.edges), attributes=self.definitions.of_file(levels))
 
-    def _add_level(self, level: Element, parent: str | None, lanes: dict[str, str]) -> None:
+    def _add_level(self, level: Element, parent: str | None, lanes: dict[str, str], depth: int = 1) -> None:
         for lane_set in level.iterchildren(self.prefix + "laneSet"):
             self._collect_lanes(lane_set, "", lanes)
         for element in level:
@@ -77,8 +77,9 @@ class _Reader:
                 self.connectors[tag].append(element)
             elif tag in _KINDS:
                 node_id = self._add_node(element, tag, parent, lanes)
+                check_size(depth=depth)
                 if tag in _CONTAINERS:
-                    self._add_level(element, node_id, lanes)
+                    self._add_level(element, node_id, lanes, depth + 1)
             elif not (tag in _NOT_FLOW or tag[0] == "{" or (parent and self.definitions.is_detail(tag))):
                 raise self.source.error(f"<{tag}> is not an element of a BPMN 2.0 process", element.sourceline)
 
@@ -127,7 +128,8 @@ class _Reader:
             attributes["priority"] = priority
 
     def _add_event_edges(self) -> None:
-        throws, catches, compensated = [], {}, set()
+        throws, compensated = [], set()
+        catches: dict[tuple[Element | None, str], str] = {}
         for node_id, element in self.elements.items():
             node = self.nodes[node_id]
             if node.kind == "boundaryEvent":

@@ -8,9 +8,8 @@ from msgspec import Struct
 from graphkin.errors import InvalidGraphError
 from graphkin.formats.node_link import Data, assemble
 from graphkin.formats.source import Source
-from graphkin.formats.values import validated
 from graphkin.graph import Graph
-from graphkin.graph.document import Scalar, as_text, json_value
+from graphkin.graph.document import Scalar, as_text, json_value, validated
 
 
 class _Edge(Struct, forbid_unknown_fields=True):

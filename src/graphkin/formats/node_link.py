@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from graphkin.errors import InvalidGraphError
 from graphkin.formats.properties import PropertyGraph
 from graphkin.formats.source import Source
-from graphkin.formats.values import as_list, expect, validated
+from graphkin.formats.values import as_list, expect
 from graphkin.graph import Edge, Graph, Node
-from graphkin.graph.document import json_value
+from graphkin.graph.document import json_value, validated
 
 EXTRAS = "graphkin"
 """The key of what has no place among plain data: weights, ranges, and attributes with names such as `label`."""

@@ -35,8 +35,8 @@ class _Reader:
             attributes["datamodel"] = root.attrib["datamodel"]
         if root.get("binding") == "late":
             attributes["binding"] = "late"
-        children, starts = self._read_content(root, None, root.get("initial", ""), attributes)
-        self._add_states(children, None, not starts)
+        children, has_start = self._read_content(root, None, root.get("initial", ""), attributes)
+        self._add_states(children, None, not has_start)
         for owner, target, element in self.initials:
             self._mark_initial(owner, target, element)
         return self.chart.graph(attributes=attributes)
@@ -44,23 +44,29 @@ class _Reader:
     def _add_states(self, states: list[tuple[Element, str]], parent: str | None, needs_initial: bool) -> None:
         chart = self.chart
         for element, kind in states:
-            given = dict(element.items())
-            label = given.get("id", "").strip()
+            given = element.items()
+            if len(given) == 1 and given[0][0] == "id":
+                label, starts, src = given[0][1].strip(), "", None
+            else:
+                label, starts, src = element.get("id", "").strip(), element.get("initial", ""), element.get("src")
             state = label or f"{local_name(element)} {len(chart.nodes)}"  # no id in SCXML can hold a space
             if state in chart.nodes:
                 raise self.source.error(f"duplicate id {state!r}", element.sourceline)
             attributes: dict[str, Any] = {}
             initial = False
             if kind == "history":
-                attributes["depth"] = given.get("type", "shallow")
+                attributes["depth"] = element.get("type", "shallow")
             elif needs_initial:
                 initial, needs_initial = True, False
-            if "src" in given:
-                attributes["src"] = given["src"]
-            children, starts = self._read_content(element, state, given.get("initial", ""), attributes)
-            chart.state(state, label, kind, attributes, parent, initial)
-            if children:
-                self._add_states(children, state, not starts and kind != "parallel")
+            if src:
+                attributes["src"] = src
+            if len(element) or starts:
+                children, has_start = self._read_content(element, state, starts, attributes)
+                chart.state(state, label, kind, attributes, parent, initial)
+                if children:
+                    self._add_states(children, state, not has_start and kind != "parallel")
+            else:
+                chart.state(state, label, kind, attributes, parent, initial)
 
     def _read_content(
         self, element: Element, state: str | None, starts: str, attributes: dict[str, Any]
@@ -80,10 +86,10 @@ class _Reader:
                     _append(attributes, "initial_action", _actions(transition))
             elif tag[0] != "{":  # other namespaces hold what editors add
                 self._read_behaviour(child, tag, attributes)
-        targets = starts.split()
-        for target in targets:
-            self.initials.append((state, target, element))
-        return children, bool(targets)
+        if not starts or starts.isspace():
+            return children, False
+        self.initials += [(state, target, element) for target in starts.split()]
+        return children, True
 
     def _read_behaviour(self, element: Element, tag: str, attributes: dict[str, Any]) -> None:
         if tag in _ACTION_LISTS:

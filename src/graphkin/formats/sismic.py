@@ -10,9 +10,8 @@ from graphkin.errors import InvalidGraphError
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
 from graphkin.formats.uml_labels import duration
-from graphkin.formats.values import validated
 from graphkin.graph import Graph
-from graphkin.graph.document import Scalar, as_text
+from graphkin.graph.document import Scalar, as_text, validated
 
 _Text = Scalar | None
 _Contract = list[dict[Literal["before", "after", "always"], Scalar]]

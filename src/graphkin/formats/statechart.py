@@ -1,9 +1,10 @@
 """What all statechart readers share: pseudo-nodes for missing ends, and the order of transitions where it decides."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from graphkin.errors import InvalidGraphError
@@ -11,12 +12,6 @@ from graphkin.graph import Edge, Graph, Node
 from graphkin.graph.limits import MAX_DEPTH, MAX_EDGES, MAX_NODES, check_size
 
 _NO_ATTRIBUTES: dict[str, Any] = {}
-
-
-class _Transition(Struct, gc=False):
-    events: tuple[str, ...]
-    first_edge: int
-    edge_count: int
 
 
 class Statechart:
@@ -29,7 +24,11 @@ class Statechart:
         self.nodes: dict[str, Node] = {}
         self._depths: dict[str | None, int] = {None: 0}
         self._edges: list[Edge] = []
-        self._leaving: dict[str | None, list[_Transition]] = {}
+        self._leaving: defaultdict[str | None, list[int]] = defaultdict(list)
+        """The transitions of each state. A transition is known by the index of its first edge."""
+        self._event_lists: dict[int, list[str]] = {}
+        self._edge_counts: dict[int, int] = {}
+        """These two hold only the transitions that have several."""
         self._by_prefix = by_prefix
 
     def state(
@@ -66,24 +65,25 @@ class Statechart:
         A source of None is the whole machine. An end that is never added as a state becomes an `external` node.
         `events` is one event, which may hold spaces, or a list of several.
         """
-        if isinstance(events, str):
-            label, events = events, (events,)
-        else:
-            events = tuple(sorted(set(events))) or ("",)
-            label = " ".join(events)
-        edges, attributes = self._edges, attributes or _NO_ATTRIBUTES
+        edges = self._edges
+        index = len(edges)
+        if index >= MAX_EDGES:
+            check_size(edges=index + 1)
+        self._leaving[source].append(index)
+        if not isinstance(events, str):
+            listed = sorted(set(events))
+            if len(listed) > 1:
+                self._event_lists[index] = listed
+            events = " ".join(listed)
         start = source or ""  # the whole machine gets its node, and so its id, at the end
-        transition = _Transition(events, len(edges), len(targets) or 1)
-        if source in self._leaving:
-            self._leaving[source].append(transition)
+        if len(targets) == 1:
+            edges.append(Edge(start, targets[0], events, kind, attributes or _NO_ATTRIBUTES))
+        elif targets:
+            check_size(edges=index + len(targets))
+            self._edge_counts[index] = len(targets)
+            edges += [Edge(start, target, events, kind, attributes or _NO_ATTRIBUTES) for target in targets]
         else:
-            self._leaving[source] = [transition]
-        if not targets:
-            edges.append(Edge(start, start, label, kind or "internal", attributes))
-        for target in targets:
-            edges.append(Edge(start, target, label, kind, attributes))
-        if len(edges) > MAX_EDGES:
-            check_size(edges=len(edges))
+            edges.append(Edge(start, start, events, kind or "internal", attributes or _NO_ATTRIBUTES))
 
     def graph(self, name: str = "", attributes: dict[str, Any] | None = None) -> Graph:
         nodes, edges = self.nodes, self._edges
@@ -103,25 +103,25 @@ class Statechart:
             wish += "'"
         return wish
 
-    def _add_any_node(self, transitions: list[_Transition]) -> None:
+    def _add_any_node(self, transitions: list[int]) -> None:
         anywhere = self.unused_id("*")
         self.state(anywhere, "", "any")
-        for transition in transitions:
-            for index in range(transition.first_edge, transition.first_edge + transition.edge_count):
+        for first in transitions:
+            for index in range(first, first + self._edge_counts.get(first, 1)):
                 edge = self._edges[index]
                 self._edges[index] = replace(edge, source=anywhere, target=edge.target or anywhere)
 
-    def _may_compete(self, transitions: list[_Transition]) -> bool:
+    def _may_compete(self, transitions: list[int]) -> bool:
         """A quick test that spares most states the ranking."""
         seen = set()
-        for transition in transitions:
-            for event in transition.events:
-                if event in seen or (self._by_prefix and ("." in event or event == "*")):
-                    return True
-                seen.add(event)
+        for index in transitions:
+            event = self._edges[index].label
+            if event in seen or index in self._event_lists or (self._by_prefix and ("." in event or event == "*")):
+                return True
+            seen.add(event)
         return False
 
-    def _add_priorities(self, source: str | None, transitions: list[_Transition]) -> None:
+    def _add_priorities(self, source: str | None, transitions: list[int]) -> None:
         """Rank each transition that competes with another from the same state for some event.
 
         The rank is one more than that of the earlier competitors, so moving a transition past others that it does not
@@ -129,28 +129,42 @@ class Statechart:
         """
         if source in self.nodes and self.nodes[source].kind == "fork":
             return
-        by_timer: dict[str, list[_Transition]] = {}
-        for transition in transitions:
-            timer = self._edges[transition.first_edge].attributes.get("after", "")
-            by_timer.setdefault(str(timer), []).append(transition)
+        edges = self._edges
+        by_timer: defaultdict[str, list[int]] = defaultdict(list)
+        for index in transitions:
+            attributes = edges[index].attributes
+            by_timer[str(attributes["after"]) if "after" in attributes else ""].append(index)
         for rivals in by_timer.values():
-            events = [transition.events for transition in rivals]
-            forward, backward = self._ranks(events), self._ranks(events[::-1])[::-1]
-            for transition, rank, rank_from_end in zip(rivals, forward, backward, strict=True):
-                if rank > 1 or rank_from_end > 1:
-                    attributes = {**self._edges[transition.first_edge].attributes, "priority": rank}
-                    for index in range(transition.first_edge, transition.first_edge + transition.edge_count):
-                        self._edges[index] = replace(self._edges[index], attributes=attributes)
+            for index, rank in self._ranked(rivals):
+                edge = edges[index]
+                attributes = {**edge.attributes, "priority": rank}
+                edges[index] = Edge(edge.source, edge.target, edge.label, edge.kind, attributes)
+                if index in self._edge_counts:
+                    for other in range(index + 1, index + self._edge_counts[index]):
+                        edges[other] = replace(edges[other], attributes=attributes)
 
-    def _ranks(self, event_lists: list[tuple[str, ...]]) -> list[int]:
+    def _ranked(self, transitions: list[int]) -> Iterable[tuple[int, int]]:
+        """Those of the transitions that have a competitor among them, each with its rank."""
+        labels = [self._edges[index].label for index in transitions]
+        if labels.count(labels[0]) == len(labels) > 1:
+            return zip(transitions, range(1, len(labels) + 1), strict=True)
+        events = [self._event_lists.get(index) or [label] for index, label in zip(transitions, labels, strict=True)]
+        ranks = zip(transitions, self._ranks(events), reversed(self._ranks(events[::-1])), strict=True)
+        return [(index, rank) for index, rank, rank_from_end in ranks if rank > 1 or rank_from_end > 1]
+
+    def _ranks(self, event_lists: list[list[str]]) -> list[int]:
         named: dict[str, int] = {}  # the highest rank so far among the transitions that name an event
         caught: dict[str, int] = {}  # the same among those that name an event which this one catches
         ranks = []
         for events in event_lists:
-            wider = [prefix for event in events for prefix in _wider(event)] if self._by_prefix else []
-            rank = 1 + max(
-                [named.get(event, 0) for event in (*events, *wider)] + [caught.get(event, 0) for event in events]
-            )
+            rank, wider = 1, []
+            for event in events:
+                rank = max(rank, named.get(event, 0) + 1, caught.get(event, 0) + 1)
+                if self._by_prefix:
+                    wider += _wider(event)
+            for prefix in wider:
+                if named.get(prefix, 0) >= rank:
+                    rank = named[prefix] + 1
             for event in events:
                 named[event] = rank
             for prefix in wider:
@@ -159,6 +173,7 @@ class Statechart:
         return ranks
 
 
+@lru_cache(maxsize=1024)
 def _wider(event: str) -> list[str]:
     """The other descriptors that catch an event: `*`, `a` and `a.b` for `a.b.c`."""
     if event in ("", "*"):

@@ -74,7 +74,7 @@ FORMATS = (
     Format(
         "molecules",
         "molecules",
-        opening=r"\s*[tT](?:[ \t]+#[^\n]*|(?:[ \t]+\S+){0,3})\s*(?:\n[ \t]*[vVtT][ \t]|#\s*\S+\s*$)",
+        opening=r"(?i)(?:\s|[#%].*)*+t(?:[ \t]+#[ \t]*\S|(?:[ \t]+\S+){0,2}\s+v[ \t]+\d)",
     ),
     Format(
         "dot",

@@ -3,8 +3,6 @@
 import json
 from typing import Any, TypeVar
 
-import msgspec
-
 from graphkin.errors import InvalidGraphError
 
 T = TypeVar("T")
@@ -19,15 +17,6 @@ def expect(value: Any, wanted: type[T], place: str) -> T:
         found = _TYPE_NAMES.get(type(value), "a number")
         raise InvalidGraphError(f"at {place}: expected {_TYPE_NAMES[wanted]}, found {found}")
     return value
-
-
-def validated(value: Any, schema: type[T], place: str = "$") -> T:
-    """The value as an instance of a msgspec type."""
-    try:
-        return msgspec.convert(value, schema)
-    except msgspec.ValidationError as error:
-        cause, _, inner = str(error).partition(" - at `$")
-        raise InvalidGraphError(f"at {place}{inner.rstrip('`')}: {cause[0].lower()}{cause[1:]}") from None
 
 
 def as_list(value: Any) -> list[Any]:

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 __all__ = ["Element", "local_name", "namespace", "outline", "parse_xml", "root_name", "squeeze"]
 
 # libxml2 itself refuses more than 256 levels, and entities that multiply the size of a document.
+# Leave `collect_ids` alone: turning it off makes libxml2 load an external DTD.
 _SAFE: dict[str, Any] = {
     "resolve_entities": "internal",
     "no_network": True,
     "load_dtd": False,
     "remove_comments": True,
     "remove_pis": True,
-    "collect_ids": False,
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +13,7 @@ from graphkin.graph.elements import Edge, Node
 from graphkin.graph.limits import MAX_DEPTH, check_size
 from graphkin.graph.model import Graph
 
+T = TypeVar("T")
 Scalar = str | int | float | bool
 """YAML reads `id: 1` and `label: true` as other types than text; they are meant as text."""
 
@@ -70,13 +71,7 @@ class Draft(NamedTuple):
 
 def parse_document(document: Any, *, name: str = "", place: str = "$") -> Draft:
     """Check one machine in the native format. `place` is where it stands in its file, for messages."""
-    try:
-        entry = msgspec.convert(document, GraphEntry)
-    except msgspec.ValidationError as error:
-        cause, _, inner = str(error).partition(" - at `$")
-        raise _invalid(place + inner.rstrip("`"), cause.replace("Object contains u", "u")) from None
-    except RecursionError:
-        raise _invalid(place, f"nodes are nested deeper than the limit of {MAX_DEPTH} levels") from None
+    entry = validated(document, GraphEntry, place)
     parser = _Parser()
     parser.add_level(entry, None, place, 1)
     edges = parser.edges()
@@ -114,6 +109,17 @@ def to_document(graph: Graph) -> dict[str, Any]:
         entries[parent]["nodes"] = [entries[child.id] for child in children]
     document["edges"] = [_describe(edge, {"source": edge.source, "target": edge.target}) for edge in graph.edges]
     return document
+
+
+def validated(value: Any, schema: type[T], place: str = "$") -> T:
+    """Part of a document as an instance of a msgspec type."""
+    try:
+        return msgspec.convert(value, schema)
+    except msgspec.ValidationError as error:
+        cause, _, inner = str(error).partition(" - at `$")
+        raise _invalid(place + inner.rstrip("`"), cause.replace("Object contains u", "u")) from None
+    except RecursionError:
+        raise _invalid(place, f"the content is nested deeper than the limit of {MAX_DEPTH} levels") from None
 
 
 def as_text(value: Scalar | None) -> str:
