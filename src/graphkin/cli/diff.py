@@ -21,6 +21,7 @@ from graphkin.errors import OptionError, ReadError
 from graphkin.formats import locate
 from graphkin.graph import Graph
 from graphkin.report.changes import diff_lines, diff_markdown
+from graphkin.report.phrases import from_to
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def run(args: Namespace) -> int:
     check_outputs(args, args.paths)
     old, new = args.paths
     result = _diff(old, new, args, measure_options(args))
-    _report(result, git.difftool_title() or f"{old} → {new}", args)
+    _report(result, git.difftool_title() or from_to(old, new), args)
     return 1 if result else 0
 
 
@@ -63,9 +64,9 @@ def _run_as_driver(call: git.DriverCall, args: Namespace) -> int:
 
 
 def _diff(old: str, new: str, args: Namespace, options: dict[str, Any]) -> diffing.Diff | diffing.FolderDiff:
-    with Progress("comparing"):
+    with Progress("comparing") as progress:
         if _is_folder(old) or _is_folder(new):
-            return diffing.diff_folders(old, new, format=args.format, **options)
+            return diffing.diff_folders(old, new, format=args.format, progress=progress, **options)
         a, b = (Graph() if git.is_absent(path) else read_graph(path, args.format, expand=False) for path in (old, new))
         return diffing.diff(a, b, **options)
 

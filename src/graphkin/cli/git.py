@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graphkin.errors import ReadError
 from graphkin.formats import read
 from graphkin.graph import Graph
+from graphkin.report.phrases import from_to
 from graphkin.report.text import Paint, markdown_block, printable
 
 _LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -76,6 +77,6 @@ def driver_call(arguments: Sequence[str]) -> DriverCall | None:
     if len(arguments) not in (7, 8, 9) or not all(mode == "." or mode.isdigit() for mode in arguments[3:7:3]):
         return None
     old, new = Side(arguments[0], arguments[1]), Side(arguments[7 if arguments[7:] else 0], arguments[4])
-    title = old.name if old.name == new.name else f"{old.name} → {new.name}"
+    title = old.name if old.name == new.name else from_to(old.name, new.name)
     status = " (added)" if is_absent(old.file) else " (deleted)" if is_absent(new.file) else ""
     return DriverCall(title + status, [old, new])

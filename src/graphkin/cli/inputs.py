@@ -1,20 +1,17 @@
 """From arguments to graphs and libraries."""
 
 import os
-import re
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from graphkin.cli.messages import Progress, warn
-from graphkin.errors import OptionError, ReadError
-from graphkin.formats import locate, read, read_all
+from graphkin.errors import ReadError
+from graphkin.formats import locate, read_all
 from graphkin.graph import Graph
 
 if TYPE_CHECKING:
     from graphkin.library import Library
-
-_SKETCH_STAR = re.compile(r'"(?:\\.|[^"\\])*"|=\s*\*|\*')
 
 
 def split_choice(argument: str) -> tuple[str, str]:
@@ -54,28 +51,12 @@ def read_graph(argument: str, format: str | None, expand: bool) -> Graph:
     return first
 
 
-def read_sketch(sketch: str) -> Graph:
-    """A query typed as the statements of a DOT graph, in which each bare `*` is a node of its own with that label."""
-    stars: list[str] = []
-
-    def spelled_out(found: re.Match[str]) -> str:
-        if found[0] != "*":
-            return '="*"' if found[0].startswith("=") else found[0]
-        stars.append(f'"*{len(stars) + 1}"')
-        return stars[-1]
-
-    statements = _SKETCH_STAR.sub(spelled_out, sketch) + "".join(f'\n{star} [label="*"]' for star in stars)
-    graph = read("sketch", format="dot", data=f"digraph {{ {statements}\n}}".encode(errors="replace"))
-    if not graph.nodes:
-        raise OptionError('the sketch is empty; try one such as "patrol -> chase -> attack"')
-    return graph
-
-
 def read_library(sources: Sequence[str], args: Namespace) -> "Library":
     """The graphs of some files, folders and stored libraries. An unreadable machine in a folder is a warning."""
     from graphkin.library import Library
 
-    library = Library(sources, format=args.format, expand=args.expand, on_error=warn)
+    with Progress("reading"):
+        library = Library(sources, format=args.format, expand=args.expand, on_error=warn)
     if not len(library):
         raise ReadError(f"no machines were found in {', '.join(sources)}")
     return library

@@ -16,10 +16,11 @@ from graphkin.cli.flags import (
     library_options,
     thresholds,
 )
-from graphkin.cli.inputs import read_graphs, read_library, read_sketch
+from graphkin.cli.inputs import read_graphs, read_library
 from graphkin.cli.messages import Progress
 from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
 from graphkin.errors import OptionError
+from graphkin.formats import read_sketch
 from graphkin.graph import Graph
 from graphkin.report.hits import search_document, search_lines
 

@@ -17,17 +17,10 @@ from graphkin.report.phrases import (
 from graphkin.report.text import Paint, counted, listed, printable, table
 
 if TYPE_CHECKING:
-    from graphkin.library import Entry, Hit, Hits
+    from graphkin.library import Hit, Hits, Pair
     from graphkin.measures import Match
 
-UNDECIDED = "the budget ran out before these were ruled in or out; a larger --budget may settle them"
-
 _LIST_COLUMNS = 100
-
-
-def entry_document(entry: Entry | Hit) -> dict[str, Any]:
-    """A graph of a library."""
-    return {"name": entry.name, "path": entry.path}
 
 
 def search_document(results: Sequence[Hits]) -> dict[str, Any]:
@@ -35,8 +28,8 @@ def search_document(results: Sequence[Hits]) -> dict[str, Any]:
     documents = [
         {
             "query": {"name": hits.query.name, "path": hits.query.path},
-            "hits": [entry_document(hit) | hit.match.to_dict() for hit in hits],
-            "undecided": [entry_document(hit) | hit.match.to_dict() for hit in hits.undecided],
+            "hits": [hit.to_dict() for hit in hits],
+            "undecided": [hit.to_dict() for hit in hits.undecided],
         }
         for hits in results
     ]
@@ -54,21 +47,24 @@ def search_lines(results: Sequence[Hits], searched: int, paint: Paint) -> Iterat
             yield from ("", paint(row, "bold"))
             indent = " " * (len(str(len(hits))) + 3)
             yield from (indent + printable(line) for line in explanation(hit.match))
-        if hits.undecided:
-            yield from ("", f"{paint(f'{len(hits.undecided):,} undecided', 'yellow')}: {UNDECIDED}")
-            yield from _rows(hits.undecided, ranked=False)
+        yield from undecided_lines(_rows(hits.undecided, ranked=False), paint)
 
 
-def score_cells(match: Match) -> list[str]:
+def undecided_lines(rows: list[str], paint: Paint) -> Iterator[str]:
+    """The rows of the candidates that the budget left open, under a heading; nothing if there are none."""
+    if rows:
+        count = paint(f"{len(rows):,} undecided", "yellow")
+        yield from ("", f"{count}: neither ruled in nor out; a larger --budget may settle them", *rows)
+
+
+def score_cells(match: Hit | Pair) -> list[str]:
     """The similarity and, for the edit measure, the distance."""
     cells = [similarity_phrase(match) + ("" if match.proven else " (not proven)")]
     return cells if match.distance is None else [*cells, f"distance {distance_phrase(match)}"]
 
 
 def _rows(hits: Sequence[Hit], *, ranked: bool) -> list[str]:
-    rows = [
-        [f"{rank}." * ranked, *score_cells(hit.match), hit.name, entry_place(hit)] for rank, hit in enumerate(hits, 1)
-    ]
+    rows = [[f"{rank}." * ranked, *score_cells(hit), hit.name, entry_place(hit)] for rank, hit in enumerate(hits, 1)]
     return table(rows, right=[0])
 
 

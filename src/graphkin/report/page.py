@@ -57,13 +57,15 @@ class Page(NamedTuple):
     views: list[View]
     entries: Sequence[Entry] = ()
     legend: Sequence[Symbol] = ()
+    svg_views: int | None = None
+    """How many of the views the SVG shows, if not all. It then has no legend, which explains the others."""
 
     def svg(self) -> str:
         """One picture: the heading, every view from top to bottom, and the legend."""
         parts = [_text(self.title, "heading", _INSET, 30), _text(self.summary, "summary", _INSET, 49)]
         width = max(text_width(self.title, 17), text_width(self.summary, 12)) + 2 * _INSET
         y: float = _HEADING_HEIGHT
-        for view in self.views:
+        for view in self.views[: self.svg_views]:
             x, top = 0.0, y + _CAPTION_HEIGHT * any(pane.caption for pane in view)
             for caption, drawing in view:
                 parts.append(_text(caption, "summary strong", x + _INSET, top - 6))
@@ -71,7 +73,7 @@ class Page(NamedTuple):
                 x += max(drawing.width, text_width(caption, 13) + 2 * _INSET)
                 y = max(y, top + drawing.height)
             width = max(width, x)
-        if self.legend:
+        if self.legend and self.svg_views is None:
             legend = _legend(self.legend)
             parts.append(element("g", legend.elements, transform=f"translate({_INSET} {y:.0f})"))
             width, y = max(width, legend.width + 2 * _INSET), y + legend.height

@@ -17,10 +17,10 @@ from graphkin.report.text import counted, shortened
 if TYPE_CHECKING:
     from graphkin.diffing import Change, Diff, FolderDiff
     from graphkin.graph import Edge, Graph, Node
-    from graphkin.library import Entry, Hit
+    from graphkin.library import Entry, Hit, Pair
     from graphkin.measures import Match
 
-SIGNS = {"added": "+", "removed": "−", "modified": "~", "renamed": "Aa", "moved": "→", "reordered": "↕"}
+SIGNS = {"added": "+", "removed": "−", "modified": "Δ", "renamed": "Aa", "moved": "→", "reordered": "↕"}
 
 _CAPTION_PARTS = {"after": "after {}", "guard": "[{}]", "action": "/ {}"}
 _LONGEST_DETAIL = 400
@@ -66,7 +66,15 @@ def source_name(graph: Graph) -> str:
     return short_path(graph.path) if graph.path else graph.name or "unnamed graph"
 
 
-def entry_place(entry: Entry | Hit) -> str:
+def from_to(old: str, new: str) -> str:
+    """Two paths, with the folders that they share written once, as git does: `charts/{old.scxml → new.scxml}`."""
+    shared = old.rfind("/", 0, _common_start(old, new)) + 1
+    if shared > 1 and old[shared:] and new[shared:]:
+        return f"{old[:shared]}{{{old[shared:]} → {new[shared:]}}}"
+    return f"{old} → {new}"
+
+
+def entry_place(entry: Entry) -> str:
     """The file of a library's graph; empty for one that was added from Python."""
     return short_path(entry.path or "")
 
@@ -84,17 +92,17 @@ def score_phrase(similarity: float, upper_bound: float, proven: bool) -> str:
     return f"{floor(similarity * 1000) / 1000:.3f} to {ceil(upper_bound * 1000) / 1000:.3f}"
 
 
-def similarity_phrase(match: Match) -> str:
+def similarity_phrase(match: Match | Hit | Pair) -> str:
     """The similarity of a match, as `score_phrase` words it."""
     return score_phrase(match.similarity, match.upper_bound, match.proven)
 
 
-def distance_phrase(match: Match) -> str:
+def distance_phrase(match: Match | Hit | Pair) -> str:
     """The edit distance of a match. Unless it is proven, the true one may be less."""
     return f"{'' if match.proven else 'at most '}{round(match.distance or 0.0, 3):.12g}"
 
 
-def match_phrase(match: Match) -> str:
+def match_phrase(match: Match | Hit | Pair) -> str:
     """The whole score, and whether it is proven."""
     distance = "" if match.distance is None else f", distance {distance_phrase(match)}"
     return f"similarity {similarity_phrase(match)}{distance} ({'proven' if match.proven else 'not proven'})"

@@ -19,6 +19,7 @@ from graphkin.report.phrases import (
     value_text,
 )
 from graphkin.report.pictures import MOST_VIEWS, WIDE
+from graphkin.report.text import printable
 
 _MOST_NOTES = 8
 
@@ -55,8 +56,14 @@ def _entries(diff: Diff, view: int) -> Iterator[Entry]:
             graph, node_id = (diff.a, change.a) if change.b is None else (diff.b, change.b)
             node = graph.by_id[str(node_id)]
             title, context = node_title(node), "" if node.parent is None else node_path(graph, node.parent)
-        detail = ": ".join(filter(None, [change.change, change_detail(change)]))
-        yield Entry(title, detail, view, f"c{number}", SIGNS[change.change], change.change, context)
+        yield Entry(title, _sentence(change), view, f"c{number}", SIGNS[change.change], change.change, context)
+
+
+def _sentence(change: Change) -> str:
+    detail = change_detail(change)
+    return (
+        f"{change.change}{': ' if change.change in ('added', 'removed') else ' '}{detail}" if detail else change.change
+    )
 
 
 def merged_scene(diff: Diff) -> Scene:
@@ -66,19 +73,15 @@ def merged_scene(diff: Diff) -> Scene:
     boxes = _merged_boxes(diff, image)
     new_arrows, old_arrows = _merged_arrows(diff, image)
     for number, change in enumerate(diff.changes):
-        if change.what == "node":
-            box = boxes[image[str(change.a)] if change.b is None else f"b{change.b}"]
-            _annotate_box(box, change, f"c{number}")
-        elif change.what == "edge":
+        if change.what == "edge":
             arrow = old_arrows[int(change.a or 0)] if change.b is None else new_arrows[int(change.b)]
-            arrow.keys.append(f"c{number}")
-            arrow.mark = arrow.mark or "modified"
-            arrow.lines += _notes(change)
+            _annotate_arrow(arrow, change, f"c{number}")
+        elif change.what == "node":
+            _annotate_box(boxes[image[str(change.a)] if change.b is None else f"b{change.b}"], change, f"c{number}")
+        else:
+            own = boxes.setdefault("graph", Box("graph", None, [Line("the graph itself", "kind")]))
+            _annotate_box(own, change, f"c{number}")
     arrows = [*new_arrows, *old_arrows.values()]
-    for arrow in arrows:
-        if arrow.mark:
-            first, *rest = arrow.lines or [Line("", "caption")]
-            arrow.lines = [Line(f"{SIGNS[arrow.mark]} {first.text}".strip(), first.style), *rest]
     for box in boxes.values():
         box.badge = " ".join(SIGNS[mark] for mark in box.marks)
     scene = Scene(boxes, arrows, diff.b.directed if diff.b.nodes else diff.a.directed)
@@ -132,21 +135,37 @@ def _merged_arrows(diff: Diff, image: dict[str, str]) -> tuple[list[Arrow], dict
     new_arrows = [arrow_for(edge) for edge in diff.b.edges]
     for number, arrow in enumerate(new_arrows):
         arrow.source, arrow.target = f"b{arrow.source}", f"b{arrow.target}"
-        arrow.mark = "" if number in kept_new else "added"
+        if number not in kept_new:
+            _mark_arrow(arrow, "added")
     old_arrows = {number: arrow_for(edge) for number, edge in enumerate(diff.a.edges) if number not in kept_old}
     for arrow in old_arrows.values():
-        arrow.source, arrow.target, arrow.mark = image[arrow.source], image[arrow.target], "removed"
+        arrow.source, arrow.target = image[arrow.source], image[arrow.target]
+        _mark_arrow(arrow, "removed")
     return new_arrows, old_arrows
 
 
 def _annotate_box(box: Box, change: Change, key: str) -> None:
     box.keys.append(key)
+    box.tip += f"\n{printable(_sentence(change))}"
     if change.change not in box.marks:
         box.marks.append(change.change)
     if len(box.keys) <= _MOST_NOTES:
         box.lines += _notes(change)
     elif len(box.keys) == _MOST_NOTES + 1:
         box.lines.append(Line("and more changes"))
+
+
+def _annotate_arrow(arrow: Arrow, change: Change, key: str) -> None:
+    if not arrow.mark:
+        _mark_arrow(arrow, "modified")
+    arrow.keys.append(key)
+    arrow.tip += f"\n{printable(_sentence(change))}"
+    arrow.lines += _notes(change)
+
+
+def _mark_arrow(arrow: Arrow, mark: str) -> None:
+    first, *rest = arrow.lines or [Line(mark, "caption")]
+    arrow.mark, arrow.lines = mark, [Line(f"{SIGNS[mark]} {first.text}", first.style), *rest]
 
 
 def _notes(change: Change) -> list[Line]:
@@ -158,10 +177,11 @@ def _notes(change: Change) -> list[Line]:
         return [line(f"moved from {change.old.rpartition('/')[2] or 'the top level'}", style)]
     if change.change == "reordered":
         return [line(f"was in place {change.old}", style)]
-    if change.change == "renamed" or (change.builtin and change.attribute == "label"):
+    if change.change == "renamed":
         return [line(f"was {change.old or 'unnamed'}", style)]
-    if change.builtin and change.attribute in ("source", "target"):
-        return [line(f"{change.attribute} was {change.old.rpartition('/')[2]}", style)]
+    if change.builtin and change.attribute in ("source", "target", "label"):
+        old = change.old if change.attribute == "label" else change.old.rpartition("/")[2]
+        return [line(f"{change.attribute} was {old or 'empty'}", style)]
     old, new = differing_parts(value_text(change.old), value_text(change.new), 10)
     if not change.missing and len(one_row := f"{change.attribute}: {old or '(none)'} → {new or '(none)'}") <= 40:
         return [line(one_row, style)]
