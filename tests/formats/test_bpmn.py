@@ -18,7 +18,8 @@ ORDER = bpmn(
       <timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>
     </boundaryEvent>
     <exclusiveGateway id="id_ok" default="id_f3"><outgoing>id_f1</outgoing><outgoing>id_f2</outgoing></exclusiveGateway>
-    <subProcess id="id_ship" name="Ship"><multiInstanceLoopCharacteristics/><task id="id_pack" name="Pack"/></subProcess>
+    <subProcess id="id_ship" name="Ship"><multiInstanceLoopCharacteristics/>
+      <task id="id_pack" name="Pack"/></subProcess>
     <intermediateThrowEvent id="id_out"><linkEventDefinition name="L"/></intermediateThrowEvent>
     <intermediateCatchEvent id="id_in"><linkEventDefinition name="L"/></intermediateCatchEvent>
     <endEvent id="id_end"/>

@@ -97,3 +97,15 @@ def test_size_is_counted_after_decompression():
 def test_too_many_values_are_refused_before_parsing(name, item):
     with pytest.raises(gk.GraphkinError, match="more than the limit of 4,000,000"):
         parse(item * 4_000_001, name)
+
+
+def test_references_cannot_repeat_a_long_text_without_end():
+    long = "x" * 1_000_000
+    tasks = "".join(f'<sendTask id="t{n}" messageRef="m"/>' for n in range(1000))
+    with pytest.raises(gk.GraphkinError, match="references repeat more than the limit"):
+        parse(bpmn(tasks, f'<message id="m" name="{long}"/>'))
+    users = {"name": "A", "nodes": [{"id": n, "uses": "B"} for n in range(1000)]}
+    with pytest.raises(gk.GraphkinError, match="references expand to more than the limit"):
+        parse(json.dumps([users, {"name": "B", "nodes": [{"id": long}]}]))
+    graph = parse(trees(Main="<S>" + '<SubTree ID="B"/>' * 1000 + "</S>", B=f'<X name="{long}"/>'))
+    assert max(map(len, graph.by_id)) < 100

@@ -55,6 +55,8 @@ def test_attribute_values_become_json():
         ("nodes: []\nranges: {x: [1, 0]}", "range of 'x'"),
         ("nodes: [{label: a}]", "missing required field `id`"),
         ("nodes: [{id: a, uses: X, nodes: [{id: b}]}]", "both `uses` and `nodes`"),
+        ('nodes: [{id: "\\U99999999"}]', "malformed YAML"),
+        ("%YAML 1.9\n---\nnodes: []", "malformed YAML"),
         ("nodes: []\nnodes: []", "line 2: duplicate key 'nodes'"),
         ("nodes:\n- id: a\n - id: b", "line 3: malformed YAML"),
     ],
@@ -102,7 +104,10 @@ def test_a_list_is_a_collection_whose_machines_use_each_other(tmp_path):
     [
         ({}, "uses 'B', but no readable machine"),
         ({"B.yaml": "nodes: [{id: n, uses: A}]"}, "cycle: A -> B -> A"),
-        ({"B.yaml": "nodes: []", "C.yaml": "name: B\nnodes: []"}, r"2 machines have that name \(in B.yaml, C.yaml"),
+        (
+            {"B.yaml": "nodes: []", "C.yaml": "name: B\nnodes: []"},
+            r"several machines have that name \(in B.yaml, C.yaml",
+        ),
     ],
 )
 def test_uses_must_name_one_other_machine(tmp_path, others, message):

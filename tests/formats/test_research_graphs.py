@@ -49,7 +49,8 @@ def test_gxl_as_the_benchmark_collections_write_it():
         """<!DOCTYPE gxl SYSTEM "gxl-1.0.dtd"><gxl xmlns:xlink="http://www.w3.org/1999/xlink">
         <graph id="m" edgemode="undirected">
         <node id="_1"><attr name="symbol"><string>C  </string></attr><attr name="x"><float>.5</float></attr></node>
-        <node id="_2"><type xlink:href="schema.gxl#Atom"/><attr name="s"><set><int>2</int><int>1</int></set></attr></node>
+        <node id="_2"><type xlink:href="schema.gxl#Atom"/>
+        <attr name="s"><set><int>2</int><int>1</int></set></attr></node>
         <edge from="_1" to="_2"><attr name="valence"><Integer>2</Integer></attr></edge></graph></gxl>"""
     )
     assert [(node.label, node.kind, node.attributes) for node in graph.nodes] == [

@@ -7,7 +7,8 @@ PLAYER = scxml(
     """
     <datamodel><data id="volume" expr="3"/></datamodel>
     <transition event="reset" target="off"/>
-    <state id="off"><transition event="power  wake.*" cond="charged" target="a b"><raise event="beep"/></transition></state>
+    <state id="off">
+      <transition event="power  wake.*" cond="charged" target="a b"><raise event="beep"/></transition></state>
     <parallel id="on">
       <onentry><script>start()</script><assign location="volume" expr="5"/></onentry>
       <onexit><send event="bye" delay="1s"/></onexit>

@@ -142,7 +142,7 @@ class _Forest:
         self.unit = unit
         self.links = links
         self.nodes: list[Node] = []
-        self.label_counts: dict[str, int] = {}
+        self.id_counts: dict[str, int] = {}
         self.open: set[int] = set()
         self.reached: set[int] = set()
         """The identities of the trees that are being copied, and of all that were."""
@@ -186,8 +186,9 @@ class _Forest:
         if len(self.open) > 1:
             self.copied += 1
             check_copied(self.copied)
-        count = self.label_counts[label] = self.label_counts.get(label, 0) + 1
-        node_id = label if count == 1 and "#" not in label else f"{label}#{count}"
+        stem = label[:80]
+        count = self.id_counts[stem] = self.id_counts.get(stem, 0) + 1
+        node_id = stem if count == 1 and "#" not in stem else f"{stem}#{count}"
         found = self._find(unit, subtree) if subtree else None
         if found and id(found[1]) in self.open:
             found = None

@@ -64,7 +64,7 @@ class _Reader:
         self._add_sequence_flows()
         self._add_event_edges()
         for flow in self.connectors["messageFlow"]:
-            self._connect(flow, "message", self.definitions.of_flow(flow))
+            self._connect(flow, "message", self.definitions.of_element(flow))
         check_size(len(self.nodes), len(self.edges))
         return Graph(tuple(self.nodes.values()), tuple(self.edges), attributes=self.definitions.of_file(levels))
 
@@ -85,7 +85,7 @@ class _Reader:
 
     def _collect_lanes(self, lane_set: Element, outer: str, lanes: dict[str, str]) -> None:
         for lane in lane_set.iterchildren(self.prefix + "lane"):
-            name = " / ".join(filter(None, (outer, squeeze(lane.get("name")))))
+            name = self.definitions.joined([part for part in (outer, squeeze(lane.get("name"))) if part], " / ")
             for reference in lane.iterchildren(self.prefix + "flowNodeRef"):
                 lanes[squeeze(reference.text)] = name
             for inner in lane.iterchildren(self.prefix + "childLaneSet"):
@@ -95,7 +95,7 @@ class _Reader:
         node_id = element.get("id") or f"{tag} {len(self.nodes)}"
         if node_id in self.nodes:
             raise self.source.error(f"duplicate id {node_id!r}", element.sourceline)
-        attributes = self.definitions.of_node(element)
+        attributes = self.definitions.of_element(element)
         if lane := lanes.get(node_id):
             attributes["lane"] = lane
         self.elements[node_id] = element
@@ -106,7 +106,7 @@ class _Reader:
     def _add_sequence_flows(self) -> None:
         guarded: dict[str, list[tuple[str, dict[str, Any]]]] = {}
         for flow in self.connectors["sequenceFlow"]:
-            attributes = self.definitions.of_flow(flow)
+            attributes = self.definitions.of_element(flow)
             source = self._connect(flow, "", attributes).source
             if source in self.elements and self.elements[source].get("default", "") == flow.get("id"):
                 attributes["default"] = True

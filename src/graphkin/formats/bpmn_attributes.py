@@ -1,9 +1,11 @@
 """What a BPMN element does, as attributes. References are followed to names, since ids change from save to save."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
+from graphkin.errors import InvalidGraphError
+from graphkin.formats.source import MAX_BYTES
 from graphkin.formats.xml_syntax import Element, local_name, namespace, outline, squeeze
 
 # The extensions of these engines say what runs. Those of drawing tools hold colours, positions and bookkeeping.
@@ -72,6 +74,7 @@ class Definitions:
         self.root = root
         self.prefix = namespace(root)
         self._shared: dict[Element, dict[str, list[str]]] = {}
+        self._characters = 0
 
     def of_file(self, levels: list[Element]) -> dict[str, Any]:
         found: dict[str, list[str]] = {}
@@ -83,14 +86,20 @@ class Definitions:
                 _add(found, "pools", squeeze(participant.get("name")))
         return {key: "; ".join(sorted(values)) for key, values in found.items()}
 
-    def of_node(self, element: Element) -> dict[str, Any]:
+    def of_element(self, element: Element) -> dict[str, Any]:
+        """The attributes of a flow node, or of a flow."""
         found: dict[str, list[str]] = {}
         self._add_details(element, found)
         for key in found.keys() & {"event", "inputs", "outputs", "performer", "participants"}:
             found[key] = sorted(set(found[key]))
-        return {key: "; ".join(values) for key, values in found.items()}
+        return {key: self.joined(values) for key, values in found.items()}
 
-    of_flow = of_node
+    def joined(self, texts: Collection[str], separator: str = "; ") -> str:
+        """Texts as one. All that is made this way is counted, because references could repeat a long text at will."""
+        self._characters += sum(map(len, texts))
+        if self._characters > MAX_BYTES:
+            raise InvalidGraphError(f"references repeat more than the limit of {MAX_BYTES >> 20} MB of text")
+        return separator.join(texts)
 
     def events(self, element: Element) -> Iterator[Element]:
         """The definitions of an event, its own or shared."""
@@ -111,7 +120,7 @@ class Definitions:
             return ""
         if not element.get("name") and (data := self._find(element.get("dataObjectRef"))) is not None:
             element = data
-        return squeeze(element.get("name"))
+        return self.joined(element.get("name", "").split(), " ")
 
     @cached_property
     def _by_id(self) -> dict[str | None, Element]:
@@ -151,9 +160,10 @@ class Definitions:
             key, end = _DATA[tag]
             for reference in element.iterchildren(self.prefix + end):
                 _add(found, key, self.name_of(reference.text))
+            port = self._port(element)
             for rule in element.iter(*(self.prefix + name for name in ("transformation", "from", "to"))):
                 text = squeeze(rule.text)
-                _add(found, key, "" if text == self._port(element) else text)
+                _add(found, key, "" if text == port else text)
         elif tag in _PERFORMERS:
             for part in element.iterdescendants():
                 is_reference = local_name(part) == "resourceRef"
@@ -185,7 +195,7 @@ class Definitions:
         if element not in self._shared:
             details = self._shared[element] = {}  # set first, so that a cycle of references ends
             self._add_details(element, details)
-            self._shared[element] = {key: ["; ".join(dict.fromkeys(values))] for key, values in details.items()}
+            self._shared[element] = {key: [self.joined(dict.fromkeys(values))] for key, values in details.items()}
         for key, values in self._shared[element].items():
             found.setdefault(key, []).extend(values)
 

@@ -65,7 +65,7 @@ class _Expansion:
                 Node(node_id, node.label, node.kind, attributes, node.weight, parent, node.ordered, node.initial)
             )
             if used:
-                self._take_in(used)
+                self._take_in(used, node_id)
                 self._copy(home, used, node_id, depths[node.id])
         for index, edge in enumerate(draft.graph.edges):
             source, target = draft.inner_ends.get(index) or (edge.source, edge.target)
@@ -74,10 +74,13 @@ class _Expansion:
             )
         self.open.pop()
 
-    def _take_in(self, used: Draft) -> None:
-        self.copied += len(used.graph.nodes) + len(used.graph.edges)
+    def _take_in(self, used: Draft, holder: str) -> None:
+        graph = used.graph
+        longest_id = len(holder) + max((len(node.id) for node in graph.nodes), default=0)
+        # Each copy gets a path id of its own, so very long ids count as several nodes.
+        self.copied += (len(graph.nodes) + len(graph.edges)) * (1 + longest_id // 1000) + len(graph.ranges)
         check_copied(self.copied)
-        for key, (low, high) in used.graph.ranges.items():
+        for key, (low, high) in graph.ranges.items():
             known_low, known_high = self.ranges.get(key, (low, high))
             self.ranges[key] = (min(low, known_low), max(high, known_high))
 
@@ -88,8 +91,8 @@ class _Expansion:
         if not found:
             raise InvalidGraphError(f"{place}, but no readable machine of this file or its folder has that name")
         if len(found) > 1:
-            files = ", ".join(os.path.basename(home.path) for home in homes[:5])
-            raise InvalidGraphError(f"{place}, but {len(found)} machines have that name (in {files})")
+            files = ", ".join(os.path.basename(home.path) for home in homes)
+            raise InvalidGraphError(f"{place}, but several machines have that name (in {files})")
         if any(draft is found[0][1] for draft in self.open):
             cycle = " -> ".join([*(draft.graph.name for draft in self.open), name])
             raise InvalidGraphError(f"{place}, which makes a cycle: {cycle}")

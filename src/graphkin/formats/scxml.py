@@ -142,8 +142,12 @@ def _descriptors(text: str) -> list[str]:
 
 
 def _append(attributes: dict[str, Any], key: str, text: str) -> None:
-    if text:
-        attributes[key] = f"{attributes[key]}; {text}" if key in attributes else text
+    if text and key in attributes:
+        whole = attributes.pop(key)  # with no other reference to it, the text grows in place
+        whole += f"; {text}"
+        attributes[key] = whole
+    elif text:
+        attributes[key] = text
 
 
 def _actions(element: Element) -> str:

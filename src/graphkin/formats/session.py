@@ -124,10 +124,10 @@ class Links:
         return self._unit if path == self._unit.path else self._session.unit(path, unit.format)
 
     def in_folder(self, unit: Unit, name: str) -> list[Unit]:
-        """The files in the folder of `unit` that define the machine `name`."""
+        """The files in the folder of `unit` that define the machine `name`; of many, the first few."""
         lookup = self._session.look_up(os.path.dirname(unit.path), unit.format, name)
         self.lookups.add(lookup)
-        return [found for path in lookup.found if (found := self.beside(unit, path))]
+        return [found for path in lookup.found[:5] if (found := self.beside(unit, path))]
 
 
 def _reader(entry: table.Format) -> ModuleType:

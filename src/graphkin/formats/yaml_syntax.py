@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruamel.yaml import YAML, YAMLError, events
 
+from graphkin.errors import ReadError
 from graphkin.graph.limits import MAX_DEPTH
 
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ def parse_yaml(source: "Source") -> Any:
             documents = _compose(source, pure=False)
         except YAMLError:  # the C parser is much faster, but refuses some of YAML 1.2, such as [a:b]
             documents = _compose(source, pure=True)
-    except YAMLError as error:
+    except ReadError:
+        raise
+    except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # as for a wrong escape or version
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise source.error(f"malformed YAML: {cause}", mark and mark.line + 1) from None

@@ -133,8 +133,10 @@ def as_text(value: Scalar | None) -> str:
 
 def json_value(value: Any, depth: int = 0) -> Any:
     """A copy of an attribute value made of JSON's types alone, so that it survives being written and read again."""
-    if value is None or isinstance(value, str | int):
+    if value is None or type(value) in (str, int, bool):
         return value
+    if isinstance(value, str | int):  # a subclass, such as a member of an enum
+        return "".join(value) if isinstance(value, str) else int(value)
     if isinstance(value, float):
         if not isfinite(value):
             raise InvalidGraphError(f"an attribute is {value}; numbers must be finite")
