@@ -57,7 +57,7 @@ def decide(state: Relaxation, chosen: int, fix: bool) -> tuple[int, int]:
 
 @builder
 def save_prices(state: Relaxation, stack: np.ndarray, top: int) -> tuple[np.ndarray, int]:
-    """Push the nodes' prices, then each open pair's number and prices. Returns the stack, which may grow, and its top."""
+    """Push the nodes' prices, then each open pair's number and prices. Returns the stack and its new top."""
     if top + len(state.lanes) + len(state.live) > len(stack):
         old, stack = stack, np.empty(2 * (top + len(state.lanes) + len(state.live)), np.float64)
         for place in range(top):
