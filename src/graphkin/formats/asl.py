@@ -120,7 +120,7 @@ def _condition(rule: dict[str, Any], place: str) -> str:
 
 def _attributes(fields: dict[str, Any], *left_out: str) -> dict[str, Any]:
     """Objects are opened by one level (`Parameters.Bucket`), so that one changed parameter is one difference."""
-    attributes = {}
+    attributes: dict[str, Any] = {}
     for key, value in fields.items():
         if key in _STRUCTURE or key == "Comment" or key in left_out:
             continue

@@ -29,6 +29,7 @@ _DRAWING = frozenset(
     smoothing sortv splines start style stylesheet tail_lp tailclip tailhref tailport tailtarget tailtooltip tailurl
     target tbbalance tooltip truecolor url vertices viewport voro_margin weight width xdotversion xlp z""".split()  # noqa: SIM905
 )
+_LATIN_1 = re.compile(rb'charset"?\s*+=\s*+"?(?i:l(?:atin-?)?1|iso[-_]?8859-1|iso-ir-100)\b')
 _TAG = re.compile(r"<(/?(?:b|i|u|o|s|sub|sup|font)\b)?[^<>]*+>", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\(.)")
 _RECORD_PART = re.compile(r"\\.|<[^<>]*+>|[{|}]")
@@ -36,7 +37,10 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
 def read(source: Source) -> Iterator[Graph]:
-    for dot in parse_graphs(source.text, source.error):
+    if source.head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise source.not_a_machine("this is a Word template, not a Graphviz file")
+    text = source.data.decode("latin-1") if _LATIN_1.search(source.data) else source.text
+    for dot in parse_graphs(text, source.error):
         yield _without_markers(_graph(dot), dot)
 
 

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from graphkin.formats.godot_syntax import Call, Section, parse_sections
+from graphkin.formats.references import check_copied
 from graphkin.formats.source import Source
 from graphkin.graph import Edge, Graph, Node
-from graphkin.graph.limits import MAX_NODES, check_size
+from graphkin.graph.limits import check_size
 
 _MACHINE = "AnimationNodeStateMachine"
 _BUILT_IN = ("AnimationNodeStartState", "AnimationNodeEndState")
@@ -26,7 +27,7 @@ _RENAMED = {"advance_expression": "guard", "priority": "cost"}
 def read(source: Source) -> Iterator[Graph]:
     reader = _Reader(source) if f'"{_MACHINE}"' in source.text else None
     if not reader or not (machines := reader.outermost()):
-        raise source.not_a_machine(f"holds no {_MACHINE} of its own")
+        raise source.not_a_machine(f"holds no {_MACHINE}")
     yield reader.graph(machines)
 
 
@@ -42,11 +43,12 @@ class _Reader:
             self.resources[maker, str(section.header.get("id"))] = section
         self.nodes: dict[str, Node] = {}
         self.edges: list[Edge] = []
-        self.visits = 0
+        self.visited: set[int] = set()
+        self.copied = 0
 
     def outermost(self) -> list[tuple[str, Section]]:
         """The machines that are not inside another, each with the name that its blend tree or scene node gives it."""
-        machines = [section for section in self.sections if _is_machine(section)]
+        machines = [section for section in self.sections[1:] if section.header.get("type") == _MACHINE]
         inner, pending = set(), list(machines)
         while pending:
             for _, part in self._parts(pending.pop()):
@@ -64,7 +66,7 @@ class _Reader:
 
     def graph(self, machines: list[tuple[str, Section]]) -> Graph:
         attributes = {}
-        if len(machines) == 1:
+        if len(machines) == 1 and _is_machine(machines[0][1]):
             attributes = self._settings(machines[0][1], "", [], 0)
             self._add_states(machines[0][1], None, 1)
         else:
@@ -101,9 +103,10 @@ class _Reader:
         self, resource: Section, path: str, machines: list[tuple[str, Section]], depth: int
     ) -> dict[str, Any]:
         """The properties of a resource and of those inside it. Machines met on the way are put in `machines`."""
-        self.visits += 1 + len(resource.properties)  # a resource may be used many times over
-        if self.visits > MAX_NODES:
-            raise self.source.error(f"the machines expand past the limit of {MAX_NODES:,} properties", resource.line)
+        if id(resource) in self.visited:  # a resource may be used many times over
+            self.copied += 1 + len(resource.properties)
+            check_copied(self.copied)
+        self.visited.add(id(resource))
         check_size(depth=depth)
         if resource.tag == "ext_resource":
             return {f"{path}uses": _plain(resource.header.get("path"))}
@@ -182,6 +185,7 @@ def _ranked(edges: list[Edge]) -> list[Edge]:
 
 
 def _is_machine(section: Section) -> bool:
+    """Whether a section defines a state machine. One that is kept in another file is only a name here."""
     return section.tag in ("sub_resource", "resource") and section.header.get("type") == _MACHINE
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 
 from graphkin.formats.source import Source
-from graphkin.formats.state_diagram import State, StateDiagram
+from graphkin.formats.state_diagram import Scope, State, StateDiagram
 from graphkin.formats.uml_labels import one_line
 from graphkin.graph import Graph
 from graphkin.graph.limits import check_size
@@ -82,7 +82,7 @@ class _Reader:
                 source, target = self._end(found["source"], True), self._end(found["target"], False)
                 self.diagram.connect(source, target, one_line(_decoded(found["trigger"])))
             case "declaration":
-                state = self._state(found["declared"])
+                state = self._end(found["declared"], False)
                 state.kind = (found["kind"] or found["old_kind"] or state.kind).lower()
                 if found["title"] is not None:
                     state.label = one_line(_decoded(found["title"]))
@@ -97,7 +97,11 @@ class _Reader:
                 self.diagram.close()
 
     def _end(self, name: str, is_source: bool) -> State:
-        return self.diagram.pseudo(name, self.diagram.scope, is_source) if name in _PSEUDO else self._state(name)
+        """Mermaid has no history states, so authors borrow PlantUML's `[H]` and `Composite[H]`."""
+        if not name.endswith(_PSEUDO):
+            return self._state(name)
+        owner, _, symbol = name.rpartition("[")
+        return self.diagram.pseudo("[" + symbol, Scope(self._state(owner)) if owner else self.diagram.scope, is_source)
 
     def _state(self, name: str) -> State:
         """As in Mermaid's drawings, a state lies in the last block that names it."""

@@ -55,7 +55,7 @@ def _parse(document: Data, place: str) -> Graph:
 
 
 def _entries(document: Data, field: str, place: str) -> Iterator[Data]:
-    for entry in expect(document.get(field, []), list, f"{place}.{field}"):
+    for entry in expect(document.get(field), list, f"{place}.{field}"):
         yield json_value(expect(entry, dict, f"{place}.{field}"))
 
 

@@ -111,7 +111,8 @@ class StateDiagram:
     def graph(self, name: str = "") -> Graph:
         self._resolve_starts()
         self._resolve_ends()
-        chart, ids = Statechart(), {}
+        chart = Statechart()
+        ids: dict[State, str] = {}
         children = self._children()
         pending: list[tuple[State, str | None]] = [(state, None) for state in reversed(children.get(self.root, []))]
         while pending:

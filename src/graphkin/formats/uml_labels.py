@@ -4,6 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 _BREAK = re.compile(r"\\[nlrt]|(?i:<br ?/?>)")
+_MARKUP = re.compile(
+    r"</?(?:[biu]|em|strong|code|(?:color|size|font|back)(?:[: ][^<>]*+)?)>|\*\*([^\s*](?:[^*]*[^\s*])?)\*\*"
+)
 _BRACKET = re.compile(r"[][]")
 _TRIGGER = re.compile(r"(?:[^[/(]++|\([^()]*+\)|\()*+")
 _TIMER = re.compile(r"after(?:\s*\((?P<enclosed>.+)\)|\s+(?P<bare>\d[\d.]*+\s*[a-z]*))", re.IGNORECASE)
@@ -20,14 +23,14 @@ class Trigger(NamedTuple):
 
 
 def one_line(text: str) -> str:
-    """Text without the line breaks that were put in for the drawing."""
-    return " ".join(_BREAK.sub(" ", text).split())
+    """Text without the line breaks and the emphasis that were put in for the drawing."""
+    return " ".join(_BREAK.sub(" ", _MARKUP.sub(r"\1", text)).split())
 
 
 def behaviour_lines(text: str) -> list[str]:
     """A state's text, cut at those line breaks after which an action such as `exit / ...` begins."""
     lines: list[list[str]] = [[]]
-    for piece in _BREAK.split(text):
+    for piece in _BREAK.split(_MARKUP.sub(r"\1", text)):
         if _HOOK.match(piece.lstrip()):
             lines.append([])
         lines[-1] += piece.split()

@@ -43,6 +43,7 @@ class _Reader:
         self.by_id: dict[str, _State] = {}
 
     def read(self, config: dict[str, Any]) -> Graph:
+        expect(config.get("states"), dict, "$.states")
         name = as_text(config.get("id", config.get("key")))
         if _kind(config, "$") == "parallel":
             root, attributes = self._add(name, "(machine)", None, config, "$", initial=True), {}

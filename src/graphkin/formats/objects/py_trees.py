@@ -32,7 +32,7 @@ def from_tree(tree: Any) -> Graph:
 def _settings(behaviour: Any) -> dict[str, Any]:
     """The constructor's arguments that the behaviour keeps under their own names. What ticks change is left out."""
     kept = vars(behaviour)
-    settings = {key: _setting(kept[key]) for key in _parameters(type(behaviour)) if key in kept}
+    settings = {key: _setting(kept[key]) for key in _parameters(behaviour.__class__) if key in kept}
     if settings.get("memory") is True:  # as in BehaviorTree.CPP's Sequence and Fallback
         del settings["memory"]
     return {key: value for key, value in settings.items() if value is not None}
@@ -42,6 +42,7 @@ def _settings(behaviour: Any) -> dict[str, Any]:
 def _parameters(kind: type) -> list[str]:
     constructors = [vars(base)["__init__"] for base in kind.__mro__ if inspect.isfunction(vars(base).get("__init__"))]
     names = {name for constructor in constructors for name in inspect.signature(constructor).parameters}
+    names |= {f"{name}_generator" for name in names}
     return sorted(names - {"name", "children", "child", "status"})
 
 
@@ -53,6 +54,8 @@ def _setting(value: Any, depth: int = 0) -> Any:
         return str(value) if isinstance(value, float) and not isfinite(value) else value
     if hasattr(value, "tick_once"):
         return value.name
+    if inspect.isfunction(value) and value.__module__.startswith("py_trees.") and len(value.__closure__ or ()) == 1:
+        return _setting(*inspect.getclosurevars(value).nonlocals.values())  # py_trees wraps a constant in a function
     if callable(value):
         return name_of(value)
     if depth > 4:

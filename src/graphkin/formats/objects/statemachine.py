@@ -9,7 +9,7 @@ from graphkin.graph import Graph
 
 
 def from_machine(machine: Any) -> Graph:
-    definition = machine if isinstance(machine, type) else type(machine)
+    definition: Any = machine if isinstance(machine, type) else type(machine)
     chart = Statechart()
     for state in definition.states:
         if getattr(state, "parent", None) is None:
