@@ -7,10 +7,8 @@ import numpy as np
 
 from graphkin.solver.budget import LEFT, Budget
 from graphkin.solver.jit import kernel
-from graphkin.solver.many_pairing import Pairing, clear, cover, extend, include, lay_out, score, trim
-from graphkin.solver.many_search import needed, record, search
-
-T0 = np.array([1.0, 0.92, 5.0, 0.7, 30.0, 12.0, 0.056, 0.6, 0.8, 0.066, 1, 0.065, 4, 0.1, 0.2, 0, 0, 0, 0, 0])
+from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, cover, extend, include, lay_out, trim
+from graphkin.solver.many_search import GOAL, offer, search
 
 
 class Side(NamedTuple):
@@ -71,7 +69,6 @@ def solve(
         np.array([*pins, *start], np.int64).reshape(-1, 2),
         len(pins),
         budget.meter,
-        T0.copy(),
     )
     return Solution(gain, upper, sorted([(i, k - n) for i, k in found[1 : 1 + found[0, 0]].tolist()]), proven)
 
@@ -91,11 +88,13 @@ def _maximise(
     start: np.ndarray,
     pins: int,
     meter: np.ndarray,
-    T,
 ) -> tuple[float, float, np.ndarray, bool]:
     nodes, ports, partners = lay_out(rows, edges, weights, n, directed)
     pairing = Pairing(nodes, ports, partners, node_similarity, edge_similarity, n, split_cost)
     best = np.empty((len(partners) + 1, 2), np.int32)
+    goals = np.empty(1, GOAL)
+    goal = goals[0]
+    goal.gain, goal.floor, goal.grain, goal.bonus = -np.inf, floor, grain, 0.0
     for index in range(len(start)):
         v, k = start[index, 0], n + start[index, 1]
         include(pairing, v, k, meter)
@@ -104,17 +103,19 @@ def _maximise(
     held_back = meter[LEFT] // 2  # on very large graphs the bound must leave steps for the correspondence
     meter[LEFT] -= held_back
     upper = cover(pairing, meter)
-    meter[LEFT] += held_back
-    while upper >= needed(score(pairing), floor, grain) and extend(pairing, meter):
-        pass
-    proven = upper < needed(score(pairing), floor, grain)
-    if not proven:
-        record(pairing, best)
-        upper, proven = search(pairing, best, upper, directed, floor, grain, meter, T)
+    meter[LEFT] = max(meter[LEFT], 0) + held_back
+    offer(pairing, goal, best)
+    while upper >= goal.needed and extend(pairing, meter):
+        offer(pairing, goal, best)
+    if upper >= goal.needed:
+        upper = search(pairing, goal, best, upper, directed, meter)
         clear(pairing, meter)
         for index in range(1, 1 + best[0, 0]):
             include(pairing, np.int64(best[index, 0]), np.int64(best[index, 1]), meter)
-    trim(pairing, -1e-12, meter)
-    record(pairing, best)
-    gain = score(pairing)
-    return gain, max(gain, floor if proven else upper), best, proven
+    proven = upper < goal.needed
+    trim(pairing, np.float64(-1e-12), meter)  # pairs that add nothing
+    goal.gain = -np.inf
+    offer(pairing, goal, best)
+    if grain > 0.0:
+        upper = np.floor((upper + TOLERANCE) / grain) * grain
+    return goals[0].gain, max(goals[0].gain, floor if proven else upper), best, proven

@@ -22,8 +22,12 @@ from graphkin.solver.jit import builder, inner
 from graphkin.solver.many_pairing import Pairing, edge_gain, node_similarity, opposite, partner
 
 OPEN = 1 << 30
-"""The depth at which a choice that is still open was ruled out. A choice is open while its depth exceeds the current."""
-NEVER = -1e30
+"""Stands for the depth at which a choice was ruled out, as long as it has not been."""
+_NEVER = -1e30
+_MEMORY = 0.94
+"""The share of the record of recent choices that lasts to the next step."""
+_MOMENTUM = 0.8
+"""The share of a drift that does."""
 
 CHOICE = np.dtype(
     [
@@ -160,11 +164,11 @@ def gather(pairing: Pairing, state: Relaxation) -> int:
 
 
 @inner
-def bound(state: Relaxation, split_cost: float, memory: float) -> float:
+def bound(state: Relaxation, split_cost: float) -> float:
     """Let every node and edge choose, add their disagreements to the drifts, and return the total."""
     lanes, total, start = state.lanes, 0.0, 0
     for v in range(len(state.choices)):
-        total += _choose(state, v, split_cost, memory)
+        total += _choose(state, v, split_cost)
     for stop in state.offer_stops:
         best, taken = 0.0, -1
         for index in range(start, stop):
@@ -180,7 +184,7 @@ def bound(state: Relaxation, split_cost: float, memory: float) -> float:
 
 
 @inner
-def _choose(state: Relaxation, v: int, split_cost: float, memory: float) -> float:
+def _choose(state: Relaxation, v: int, split_cost: float) -> float:
     choice, sides, lanes = state.choices[v], state.sides, state.lanes
     single, split, taken = 0.0, -split_cost, -1
     for slot in range(choice.lanes):
@@ -192,21 +196,21 @@ def _choose(state: Relaxation, v: int, split_cost: float, memory: float) -> floa
             price = lanes[np.uint64(side.lane + slot)].price
             alone += price
             extra += max(price - state.claims[np.uint64(choice.claims + slot)], 0.0)
-        side.single, side.extra, side.usage = alone, extra, side.usage * memory
+        side.single, side.extra, side.usage = alone, extra, side.usage * _MEMORY
         split += max(extra, 0.0)
         if alone > single:
             single, taken = alone, place
-    choice.single = single if choice.no_single == OPEN else NEVER
-    choice.split = split if choice.no_split == OPEN else NEVER
+    choice.single = single if choice.no_single == OPEN else _NEVER
+    choice.split = split if choice.no_split == OPEN else _NEVER
     if choice.split > choice.single:
         choice.split += _settle_claims(state, v)
     choice.value = max(choice.single, choice.split)
     splits = choice.split > choice.single
-    choice.splitting = choice.splitting * memory + (1.0 - memory if splits else 0.0)
+    choice.splitting = choice.splitting * _MEMORY + (1.0 - _MEMORY if splits else 0.0)
     for place in range(choice.first if splits else max(taken, 0), choice.stop if splits else taken + 1):
         side = sides[state.live[place]]
         if not splits or side.extra > 0.0:
-            side.usage += 1.0 - memory
+            side.usage += 1.0 - _MEMORY
             side.drift += 1.0
             sides[side.twin].drift -= 1.0
             for slot in range(1, choice.lanes):
@@ -238,7 +242,7 @@ def _settle_claims(state: Relaxation, v: int) -> float:
 
 
 @inner
-def move_prices(state: Relaxation, fall: float, momentum: float) -> None:
+def move_prices(state: Relaxation, fall: float) -> None:
     """Step against the drifts, as far as would lower the bound by `fall` if it were linear."""
     norm = 0.0
     for v in range(len(state.choices)):
@@ -256,23 +260,23 @@ def move_prices(state: Relaxation, fall: float, momentum: float) -> None:
         for place in range(choice.first, choice.stop):
             side = state.sides[state.live[np.uint64(place)]]
             side.price -= step * side.drift
-            side.drift = _fade(side.drift, momentum)
+            side.drift = _fade(side.drift)
             for slot in range(1, choice.lanes):
                 lane = state.lanes[np.uint64(side.lane + slot)]
                 lane.price = max(lane.price - step * lane.drift, 0.0)
-                lane.drift = _fade(lane.drift, momentum)
+                lane.drift = _fade(lane.drift)
 
 
 @inner
-def _fade(drift: float, momentum: float) -> float:
-    return drift * momentum if abs(drift) > 1e-9 else 0.0  # denormal numbers are slow
+def _fade(drift: float) -> float:
+    return drift * _MOMENTUM if abs(drift) > 1e-9 else 0.0  # denormal numbers are slow
 
 
 @inner
 def _loss(state: Relaxation, v: int, index: int) -> float:
     """How much less node v gets if it must take the pair of `sides[index]`."""
     choice, side = state.choices[v], state.sides[index]
-    single = side.single if choice.no_single == OPEN else NEVER
+    single = side.single if choice.no_single == OPEN else _NEVER
     return choice.value - max(single, choice.split + min(side.extra, 0.0))
 
 

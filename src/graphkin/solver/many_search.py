@@ -1,7 +1,10 @@
-"""Branch and bound over correspondences: first on whether a node splits, then on the pairs of single nodes."""
+"""Branch and bound over correspondences: on whether a node splits, and on the partner of a node that does not."""
+
+from typing import Any
 
 import numpy as np
 
+from graphkin.solver.budget import LEFT
 from graphkin.solver.jit import builder, inner, spend
 from graphkin.solver.many_bound import (
     OPEN,
@@ -14,35 +17,41 @@ from graphkin.solver.many_bound import (
     rule_out,
     sizes,
 )
-from graphkin.solver.many_pairing import (
-    TOLERANCE,
-    Pairing,
-    clear,
-    extend,
-    include,
-    partner,
-    score,
-    trim,
-    try_pair,
+from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, extend, include, partner, score, trim, try_pair
+
+GOAL = np.dtype(
+    [
+        ("gain", "f8"),  # of the best correspondence so far
+        ("floor", "f8"),
+        ("grain", "f8"),
+        ("needed", "f8"),  # the least bound under which a better one may still exist
+        ("bonus", "f8"),  # what the pins add to the relaxation's bound
+    ]
 )
+_LEVEL = np.dtype([("bound", "f8"), ("node", "i8"), ("side", "i8"), ("splits", "?")])
 
-MOST_CELLS = 6_000_000
+_MOST_CELLS = 6_000_000
+"""A relaxation of more 16-byte cells than this is not built."""
 _MOST_SAVED = 8_000_000
+"""Levels below those that fit in this many prices go on from whatever prices they find, which are valid too."""
 
-_LEVEL = np.dtype([("bound", "f8"), ("node", "i8"), ("side", "i8"), ("splits", "i8")])
-
-
-@inner
-def needed(gain: float, floor: float, grain: float) -> float:
-    """The least bound under which a better correspondence may still exist."""
-    if grain > 0.0:
-        return (np.floor(max(gain + TOLERANCE, floor) / grain) + 1.0) * grain - TOLERANCE
-    return max(gain + TOLERANCE, floor)
+# A schedule: steps between roundings; steps without progress before the pace drops; and the share of the gap that the
+# steps between two roundings must close for more to be worth it.
+_AT_ROOT = 25, 5, 0.1
+_IN_BRANCH = 15, 5, 0.8
+_AT_LAST = 50, 20, -1.0
+_LAST_STEPS = 1000
 
 
 @inner
-def record(pairing: Pairing, best: np.ndarray) -> None:
-    """Write the pairs into `best`, after a row that holds their number."""
+def offer(pairing: Pairing, goal: Any, best: np.ndarray) -> None:
+    """If the correspondence is the best so far, write its pairs into `best`, after a row that holds their number."""
+    gain = score(pairing)
+    if gain <= goal.gain + TOLERANCE:
+        return
+    goal.gain, goal.needed = gain, max(gain + TOLERANCE, goal.floor)
+    if goal.grain > 0.0:
+        goal.needed = (np.floor(goal.needed / goal.grain) + 1.0) * goal.grain - TOLERANCE
     used = 0
     for v in range(pairing.n):
         for place in range(pairing.nodes[v].count):
@@ -52,147 +61,140 @@ def record(pairing: Pairing, best: np.ndarray) -> None:
 
 
 @builder
-def search(pairing, best, ceiling, directed, floor, grain, meter, T):
-    gain = score(pairing)
+def search(pairing: Pairing, goal: Any, best: np.ndarray, ceiling: float, directed: bool, meter: np.ndarray) -> float:
+    """Improve on `best`, and return a bound no higher than `ceiling`. It is below `goal.needed` if the search ended."""
     sides, lanes, offers = sizes(pairing, directed)
-    if 3 * sides + lanes + offers > MOST_CELLS:
-        return ceiling, False
-    bonus = 0.0
-    pin_bonus = len(pairing.nodes) * (1 + pairing.split_cost) + len(pairing.ports)
+    if 3 * sides + lanes + offers > _MOST_CELLS or not spend(meter, sides + lanes):
+        return ceiling
+    pin_bonus = len(pairing.nodes) * (1 + pairing.split_cost) + len(pairing.ports)  # more than any pair can lose
     for v in range(len(pairing.nodes)):
-        bonus += pin_bonus * pairing.nodes[v].pinned
+        goal.bonus += pin_bonus * pairing.nodes[v].pinned
     state = relax(pairing, sides, lanes, offers, pin_bonus)
-    levels = np.empty(2 * len(pairing.nodes) + 1, _LEVEL)
+    levels = np.empty(2 * len(pairing.nodes) + 1, _LEVEL)  # on the way down, a node is branched on at most twice
     saved = np.empty((min(len(levels), _MOST_SAVED // (sides + lanes)), sides + lanes), np.float64)
-    gather(pairing, state)
+    # If the search cannot end, its last steps are better spent on the bound at the root, which is the one reported.
+    held_back = min(meter[LEFT] // 2, _LAST_STEPS * gather(pairing, state))
+    meter[LEFT] -= held_back
     halve_gains(state)
-    depth, root = 0, True
+    depth, schedule = np.int64(0), _AT_ROOT
     while True:
-        work = gather(pairing, state)
-        spend(meter, sides + work)
-        pace, idle, turn, lowest, mark = T[0], 0, 0, np.inf, np.inf
-        while True:
-            value = bound(state, pairing.split_cost, T[1]) - bonus
-            T[18] += 1
-            turn += 1
-            if value < lowest:
-                lowest, idle = value, 0
-            else:
-                idle += 1
-                if idle >= T[2]:
-                    pace, idle = pace * T[3], 0
-            ceiling = min(ceiling, value)
-            goal = needed(gain, floor, grain)
-            going = spend(meter, work)
-            if ceiling < goal or not going:
-                break
-            if turn % int(T[4] if root else T[5]) == 0:
-                _round(pairing, state, meter)
-                if score(pairing) > gain - T[11]:
-                    extend(pairing, meter)
-                if score(pairing) > gain + TOLERANCE:
-                    gain = score(pairing)
-                    record(pairing, best)
-                    T[17] = T[18]
-                    goal = needed(gain, floor, grain)
-                    if ceiling < goal:
-                        break
-                if mark - lowest < (T[6] if root else T[7]) * (lowest - goal):
-                    break
-                mark = lowest
-            if turn % 4 == 0 and rule_out(state, pairing.n, value - goal, depth):
-                work = gather(pairing, state)
-            move_prices(state, pace * min(value - max(gain, floor) + T[9], T[14] * value), T[8])
-        root = False
-        if ceiling >= goal:
-            if not going:
-                return levels[0].bound if depth else ceiling, False
-            level = levels[depth]
-            T[19] += 1
-            if _pick_branch(state, level, T):
-                level.bound = ceiling
-                if depth < len(saved):
-                    _copy_prices(state, saved[depth], depth >= 0)
+        ceiling = _tighten(pairing, state, goal, best, ceiling, depth, schedule, meter)
+        if schedule[2] < 0.0:
+            return ceiling
+        schedule, going = _IN_BRANCH, spend(meter, sides)
+        if going and ceiling >= goal.needed:
+            if _pick_branch(state, levels[depth]):
+                levels[depth].bound = ceiling
+                _copy_prices(state, saved, depth, going)
                 depth += 1
-                _branch(state, level, depth, depth >= 0)
+                _branch(state, levels[depth - 1], depth, going)
                 continue
-            clear(pairing, meter)
-            for v in range(pairing.n):
-                for place in range(state.choices[v].first, state.choices[v].stop):
-                    include(pairing, v, np.int64(state.sides[state.live[place]].partner), meter)
-            if score(pairing) > gain + TOLERANCE:
-                gain = score(pairing)
-                record(pairing, best)
-        while depth > 0 and levels[depth - 1].bound < needed(gain, floor, grain):
-            depth -= 1
-        if depth == 0:
-            return max(gain, floor), True
-        depth -= 1
-        ceiling = levels[depth].bound
-        _reopen(state, depth)
-        if depth < len(saved):
-            _copy_prices(state, saved[depth], depth < 0)
-        _branch(state, levels[depth], depth, depth < 0)
+            _round(pairing, state, np.float64(-1.0), meter)  # the open pairs are a correspondence, so the best one here
+            offer(pairing, goal, best)
+            ceiling = -np.inf
+        while depth > 0 and levels[depth - 1].bound < goal.needed:
+            depth, ceiling = depth - 1, -np.inf
+        if depth == 0 and ceiling < goal.needed:
+            meter[LEFT] += held_back
+            return ceiling
+        if not going:
+            meter[LEFT], schedule = max(meter[LEFT], 0) + held_back, _AT_LAST
+        if depth > 0:
+            depth = depth - 1 if going else 0
+            ceiling = levels[depth].bound
+            _reopen(state, depth)
+            _copy_prices(state, saved, depth, depth < 0)
+            if going:
+                _branch(state, levels[depth], depth, not going)
 
 
 @inner
-def _round(pairing: Pairing, state: Relaxation, meter: np.ndarray) -> None:
-    """Take the pairs that both their nodes have mostly chosen of late, then try those that they chose at times."""
+def _tighten(
+    pairing: Pairing,
+    state: Relaxation,
+    goal: Any,
+    best: np.ndarray,
+    ceiling: float,
+    depth: int,
+    schedule: tuple[int, int, float],
+    meter: np.ndarray,
+) -> float:
+    """Lower the bound on the open choices until it closes them, stalls, or the budget ends, and return it."""
+    between_roundings, patience, least_progress = schedule
+    work = gather(pairing, state)
+    pace, idle, turn, lowest, earlier = 1.0, 0, 0, np.inf, np.inf
+    while True:
+        value = bound(state, pairing.split_cost) - goal.bonus
+        turn, idle = turn + 1, 0 if value < lowest else idle + 1
+        lowest, ceiling = min(lowest, value), min(ceiling, value)
+        if not spend(meter, work) or ceiling < goal.needed:
+            return ceiling
+        if turn % between_roundings == 0:
+            _round(pairing, state, np.float64(0.9), meter)
+            while score(pairing) > goal.gain + TOLERANCE:
+                offer(pairing, goal, best)
+                extend(pairing, meter)
+            if ceiling < goal.needed or earlier - lowest < least_progress * (lowest - goal.needed):
+                return ceiling
+            earlier = lowest
+        if turn % 4 == 0 and rule_out(state, pairing.n, value - goal.needed, depth):
+            work = gather(pairing, state)
+        if idle >= patience:
+            pace, idle = pace * 0.7, 0
+        # Aim a little below the incumbent, so as to get there; but not far, as the incumbent may be poor.
+        move_prices(state, pace * min(value - max(goal.gain, goal.floor) + 0.08, 0.15 * abs(value) + 0.08))
+
+
+@inner
+def _round(pairing: Pairing, state: Relaxation, least_usage: float, meter: np.ndarray) -> None:
+    """Take the open pairs that their two nodes have lately used more than so much, then try those used at times."""
     clear(pairing, meter)
-    for sweep in range(2):
+    for trying in range(2):
         for v in range(pairing.n):
             for place in range(state.choices[v].first, state.choices[v].stop):
                 side = state.sides[state.live[place]]
                 usage = side.usage + state.sides[side.twin].usage
-                if sweep == 0 and usage > 0.9:
-                    include(pairing, v, np.int64(side.partner), meter)
-                elif sweep == 1 and usage > 0.3:
+                if trying and usage > 0.3:
                     try_pair(pairing, v, np.int64(side.partner), meter)
-        if sweep == 0:
-            trim(pairing, TOLERANCE, meter)
+                elif not trying and usage > least_usage:
+                    include(pairing, v, np.int64(side.partner), meter)
+        trim(pairing, np.float64(TOLERANCE), meter)
 
 
 @inner
-def _pick_branch(state, level, T) -> bool:
+def _pick_branch(state: Relaxation, level: Any) -> bool:
+    """Find a node that may stay single but has several open pairs. One with many edges that wavers is best."""
     top = -1.0
     for v in range(len(state.choices)):
         choice = state.choices[v]
         if choice.stop - choice.first < 2 or choice.no_single != OPEN:
             continue
         undecided = choice.no_split == OPEN
-        weight = choice.lanes ** T[12]
-        if undecided:
-            merit = T[10] * weight * min(choice.splitting, 1 - choice.splitting)
-            if merit > top:
-                top, level.node, level.side, level.splits = merit, v, -1, choice.splitting > 0.5
         for place in range(choice.first, choice.stop):
             usage = state.sides[state.live[place]].usage
-            merit = weight * min(usage, 1 - usage + T[13])
+            doubt = max(min(usage, 1.13 - usage), min(choice.splitting, 1.0 - choice.splitting) if undecided else 0.0)
+            merit = doubt * float(choice.lanes) ** 4
             if merit > top:
-                top, level.node, level.side, level.splits = (
-                    merit,
-                    v,
-                    -1 if undecided else np.int64(state.live[place]),
-                    choice.splitting > 0.5,
-                )
+                top, level.node, level.splits = merit, v, choice.splitting > 0.5
+                level.side = -1 if undecided else np.int64(state.live[place])
     return top >= 0.0
 
 
 @inner
-def _branch(state, level, depth, first):
+def _branch(state: Relaxation, level: Any, depth: int, first: bool) -> None:
+    """Enter the first or second branch of a level. The second leaves no alternative, so it stays at its depth."""
     choice = state.choices[level.node]
     if level.side < 0:
-        if first == (level.splits != 0):
+        if first == level.splits:
             choice.no_single = depth
         else:
             choice.no_split = depth
         return
-    side = state.sides[level.side]
+    side, kept = state.sides[level.side], level.side
     if not first:
         side.closed = state.sides[side.twin].closed = depth
         return
-    kept = level.side
-    for _ in range(2):
+    for _ in range(2):  # the pair is taken, so each of its nodes that is single has no other
         for place in range(choice.first, choice.stop if choice.no_split != OPEN else 0):
             rival = state.sides[state.live[place]]
             if state.live[place] != kept:
@@ -201,7 +203,8 @@ def _branch(state, level, depth, first):
 
 
 @inner
-def _reopen(state, depth):
+def _reopen(state: Relaxation, depth: int) -> None:
+    """Undo all that was ruled out below a depth."""
     for v in range(len(state.choices)):
         choice = state.choices[v]
         choice.no_single = OPEN if choice.no_single > depth else choice.no_single
@@ -212,12 +215,16 @@ def _reopen(state, depth):
 
 
 @inner
-def _copy_prices(state, saved, save):
-    for index in range(len(state.sides)):
+def _copy_prices(state: Relaxation, saved: np.ndarray, depth: int, save: bool) -> None:
+    """Save the prices for a depth, or else restore them, and forget the drifts."""
+    if depth >= len(saved):
+        return
+    sides, lanes = state.sides, state.lanes
+    for index in range(len(sides)):
         if save:
-            saved[index] = state.sides[index].price
-        state.sides[index].price, state.sides[index].drift = saved[index], 0.0
-    for index in range(len(state.lanes)):
+            saved[depth, index] = sides[index].price
+        sides[index].price, sides[index].drift = saved[depth, index], 0.0
+    for index in range(len(lanes)):
         if save:
-            saved[len(state.sides) + index] = state.lanes[index].price
-        state.lanes[index].price, state.lanes[index].drift = saved[len(state.sides) + index], 0.0
+            saved[depth, len(sides) + index] = lanes[index].price
+        lanes[index].price, lanes[index].drift = saved[depth, len(sides) + index], 0.0
