@@ -1,0 +1,190 @@
+"""One measure on one pack: a query's gain tables, and bounds on what it can score against each graph."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from graphkin.library.pack import Pack
+from graphkin.measures.content import Classes, Content
+from graphkin.measures.measure import Score
+from graphkin.measures.tables import Grain, Tables, grain_of
+from graphkin.solver.budget import Budget
+from graphkin.solver.one_to_one import Solution, solve
+from graphkin.solver.screen import count_bounds, star_bounds
+
+_MOST_CELLS_KEPT = 1 << 23
+_TIE = 1e-6
+"""A gain this far below the wanted one is still sought, so that rounding cannot lose a tie."""
+_LEAD = 1e-11
+"""A gain beats another only by more than this share of the total."""
+
+
+class _Rows:
+    """The gains of a query's classes against all of a library's. Rows are kept, as the same classes come again."""
+
+    def __init__(self, compute: Callable[[Classes, Classes], np.ndarray], columns: Classes, keep: bool) -> None:
+        self._compute, self._columns, self._keep = compute, columns, keep
+        self._known: dict[Content, tuple[np.ndarray, Grain]] = {}
+
+    def table(self, rows: Classes) -> tuple[np.ndarray, Grain]:
+        if not (self._keep and len(rows) and len(self._columns)):
+            table = np.ascontiguousarray(self._compute(rows, self._columns))
+            return table, grain_of(table)
+        if len(self._known) * len(self._columns) > _MOST_CELLS_KEPT:
+            self._known = {}
+        known = self._known  # another thread may start afresh meanwhile
+        if new := [content for content in rows.contents if content not in known]:
+            for content, row in zip(new, self._compute(Classes(new), self._columns), strict=True):
+                known[content] = row, grain_of(row)
+        found, grains = zip(*[known[content] for content in rows.contents], strict=True)
+        return np.array(found), None if None in grains else math.gcd(*grains)
+
+
+class Screen:
+    """What a measure needs of a pack for any query. Graphs of one *shape* have the same size and scale of scores."""
+
+    def __init__(self, measure: Any, pack: Pack) -> None:
+        self.measure, self.pack = measure, pack
+        recipe = measure.options.recipe
+        keep = isinstance(recipe.labels, str) and not recipe.cost_functions
+        self.node_rows = _Rows(measure.node_gains, pack.node_classes, keep)
+        self.edge_rows = _Rows(measure.edge_gains, pack.edge_classes, keep)
+        self.class_amounts = self.amounts(pack, "insert")
+        sizes = np.diff(pack.node_start), np.diff(pack.edge_start)
+        sums = [_sums(*both) for both in zip(pack.census[:2], self.class_amounts, strict=True)]
+        samples, self.shapes = _distinct_rows([*sizes, *sums])
+        self.sizes = np.column_stack([size[samples] for size in sizes])
+        self._sums = [column[samples] for column in sums]
+
+    def amounts(self, pack: Pack, edit: str) -> tuple[np.ndarray, np.ndarray]:
+        """What a node, and an edge, of each class adds to the scale: its cost of that edit, its weight, or 1."""
+        options, nodes, edges = self.measure.options, pack.node_classes, pack.edge_classes
+        if options.recipe.measure == "edit":
+            return self.measure.costs(f"node_{edit}", nodes), self.measure.costs(f"edge_{edit}", edges)
+        if options.recipe.measure == "weighted" or options.use_weights:
+            return nodes.weights, edges.weights
+        return np.ones(len(nodes)), np.ones(len(edges))
+
+    def totals(self, nodes: float, edges: float) -> np.ndarray:
+        """For each shape, the gain that would make the similarity 1 for a query with these sums of amounts."""
+        options, (their_nodes, their_edges) = self.measure.options, self._sums
+        if options.recipe.measure == "edit":
+            return their_nodes + their_edges + (nodes + edges)
+        if options.contains:
+            return np.full(len(their_nodes), nodes + edges)
+        return np.maximum(their_nodes, nodes) + np.maximum(their_edges, edges)
+
+
+class Screening:
+    """One query against a screen's pack. Every bound is on the gain, and graphs are positions in the pack."""
+
+    def __init__(self, screen: Screen, query: Pack) -> None:
+        self._screen, self._query, self._pack, self._measure = screen, query, screen.pack, screen.measure
+        self._edit = screen.measure.options.recipe.measure == "edit"
+        nodes, node_grain = screen.node_rows.table(query.node_classes)
+        edges, edge_grain = screen.edge_rows.table(query.edge_classes)
+        self._tables = Tables.of(nodes, edges, node_grain, edge_grain)
+        self._arguments = query.census, screen.pack.census, nodes, edges
+        node_amounts, edge_amounts = screen.amounts(query, "delete")
+        self._amounts = node_amounts[query.nodes], edge_amounts[query.edges[:, 2]]
+        self._totals = screen.totals(*(sum(amounts.tolist()) for amounts in self._amounts))
+        self._nested, self._directed = bool(query.nested[0]), bool(query.directed[0])
+        self._grain = self._tables.grain if self._measure.one_to_one and not self._nested else 0.0
+
+    def totals(self, graphs: Any) -> Any:
+        """The gain that would make the similarity 1, for one graph or an array of them."""
+        return self._totals[self._screen.shapes[graphs]]
+
+    def needed(self, similarity: float, totals: Any, strictly: Any = False) -> Any:
+        """The least gain that may reach a similarity, or `strictly` beat it. Takes numbers or arrays."""
+        if similarity <= 0.0:
+            return totals * 0.0 - 1.0
+        gain = self._measure.gain_for(similarity, totals) if self._edit else similarity * totals
+        gain += strictly * (_TIE + 2 * _LEAD * totals) - (_TIE + _LEAD * totals)
+        if self._grain > 2 * _TIE:
+            gain = -(-gain // self._grain) * self._grain - _TIE
+        return gain
+
+    def similarities(self, gains: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """What these gains would score, for putting candidates in order."""
+        if self._edit:
+            return 1.0 / (1.0 + np.maximum(totals - gains, 0.0))
+        return np.divide(gains, totals, out=np.ones(len(gains)), where=gains < totals)
+
+    def first_bounds(self, graphs: np.ndarray, similarity: float) -> tuple[np.ndarray, np.ndarray]:
+        """Those of the graphs that may reach a similarity, by the cheapest bound, and their bounds."""
+        needed, shapes = self.needed(similarity, self._totals), self._screen.shapes
+        if self._measure.one_to_one:
+            return count_bounds(*self._arguments, graphs, shapes, self._screen.sizes, needed)
+        bounds = self._best_partner_bounds()[graphs]
+        kept = bounds >= needed[shapes[graphs]]
+        return graphs[kept], bounds[kept]
+
+    def _best_partner_bounds(self) -> np.ndarray:
+        """With many partners allowed, each node and edge of both graphs earns at most half its best similarity."""
+        query, tables = self._query, (self._tables.nodes, self._tables.edges)
+        bounds = np.zeros(len(self._pack))
+        for side, (table, classes) in enumerate(zip(tables, (query.nodes, query.edges[:, 2]), strict=True)):
+            bags = start, entries = self._pack.census[side]
+            bounds += _sums(bags, table.max(axis=0, initial=0.0) * self._screen.class_amounts[side])
+            filled, theirs = np.flatnonzero(np.diff(start)), entries[:, 0].astype(np.intp)
+            for row, amount in zip(table, np.bincount(classes, self._amounts[side], len(table)), strict=True):
+                bounds[filled] += amount * np.maximum.reduceat(row[theirs], start[filled])
+        return bounds / 2
+
+    def second_bounds(self, graphs: np.ndarray, bounds: np.ndarray, needed: np.ndarray, budget: Budget) -> np.ndarray:
+        """Tighter bounds for graphs that have passed the first."""
+        if not self._measure.one_to_one:
+            return bounds
+        return np.minimum(bounds, star_bounds(*self._arguments, graphs, needed, budget.meter))
+
+    def can_solve(self, graph: int) -> bool:
+        """Whether the tables hold the true gains against this graph, and the solver needs nothing else."""
+        return self._measure.one_to_one and not (self._nested and self._pack.nested[graph])
+
+    def size(self, graph: int) -> int:
+        """The number of pairs of nodes."""
+        return len(self._query.nodes) * int(self._pack.node_start[graph + 1] - self._pack.node_start[graph])
+
+    def solve(self, graph: int, total: float, needed: float, budget: Budget) -> Score | None:
+        """The best score found within the budget, or None if the needed gain is proven to be out of reach."""
+        query, tables = self._query, self._tables
+        found = solve(
+            query.nodes,
+            query.edges,
+            *self._pack.arrays(graph),
+            tables.nodes,
+            tables.edges,
+            directed=self._directed and self._pack.directed[graph],
+            budget=budget,
+            grain=tables.grain,
+            floor=needed,
+        )
+        if found.proven and found.gain <= needed:
+            return None
+        return self._measure.score_of(found, total, needed)
+
+    def unsolved(self, bound: float, total: float) -> Score:
+        """The score of the empty mapping, under a bound."""
+        if self._measure.one_to_one:
+            return self._measure.score_of(Solution(0.0, bound, np.empty(0, np.int32), False), total)
+        return Score(0.0, min(bound / total + _LEAD, 1.0), []) if total else Score(1.0, 1.0, [])
+
+
+def _sums(bags: tuple[np.ndarray, np.ndarray], amounts: np.ndarray) -> np.ndarray:
+    """The sum of the amounts of each bag's items."""
+    start, entries = bags
+    owners = np.repeat(np.arange(len(start) - 1), np.diff(start))
+    return np.bincount(owners, amounts[entries[:, 0]] * entries[:, 1], len(start) - 1).astype(np.float64)
+
+
+def _distinct_rows(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """One row of each distinct kind, and each row's kind."""
+    order = np.lexsort(columns)
+    new = np.ones(len(order), np.bool_)
+    new[1:] = np.any([np.diff(column[order]) != 0 for column in columns], axis=0)
+    kinds = np.empty(len(order), np.int32)
+    kinds[order] = np.cumsum(new) - 1
+    return order[new], kinds
