@@ -15,7 +15,7 @@ import msgspec
 
 import graphkin as gk
 from benchmarks.reading_samples import WRITERS
-from graphkin.formats import list_files
+from graphkin.formats import Session, list_files
 from tests.formats.snippets import trees
 from tests.formats.test_bpmn import ORDER
 from tests.formats.test_native import KEEPER, WALK
@@ -52,12 +52,13 @@ def damaged(data, rng):
 def check(name, data):
     """Whether the file was read. Raises unless it was read or refused properly."""
     try:
-        graph = gk.read(f"no-folder/{name}", data=data)
+        graphs = Session().load(f"no-folder/{name}", data=data).graphs
     except gk.GraphkinError as error:
         assert "\n" not in str(error) and str(error).startswith(f"no-folder/{name}: "), repr(error)
         return False
-    again = gk.read("again.json", data=msgspec.json.encode(graph.to_dict()))
-    assert (again.by_id, again.edges, again.attributes) == (graph.by_id, graph.edges, graph.attributes)
+    for graph in graphs:
+        again = gk.read("again.json", data=msgspec.json.encode(graph.to_dict()))
+        assert (again.by_id, again.edges, again.attributes) == (graph.by_id, graph.edges, graph.attributes)
     return True
 
 

@@ -37,6 +37,12 @@ def test_ids_are_labels_and_inner_edges_rise_to_the_top():
     assert graph.to_dict()["edges"] == [{"source": "on", "target": "007", "label": "no"}]
 
 
+def test_a_name_keeps_its_spelling():
+    graph = parse('nodes: [{id: 1.10}, {id: +1}, {id: True}, {id: "\\ud83d\\ude00", attributes: {target: 0.50}}]')
+    assert labels(graph) == ["1.10", "+1", "True", "😀"]
+    assert graph.nodes[-1].attributes == {"target": 0.5}
+
+
 def test_attribute_values_become_json():
     graph = gk.Graph.from_dict({"attributes": {1: (np.int64(2), np.float32(0.5))}})
     assert json.dumps(graph.attributes) == '{"1": [2, 0.5]}'
@@ -57,6 +63,8 @@ def test_attribute_values_become_json():
         ("nodes: [{id: a, uses: X, nodes: [{id: b}]}]", "both `uses` and `nodes`"),
         ('nodes: [{id: "\\U99999999"}]', "malformed YAML"),
         ("%YAML 1.9\n---\nnodes: []", "malformed YAML"),
+        ('nodes: [{id: "\\ud800"}]', "malformed YAML"),
+        ("node: []\nedges: [{source: a}]", "unknown field `node`"),
         ("nodes: []\nnodes: []", "line 2: duplicate key 'nodes'"),
         ("nodes:\n- id: a\n - id: b", "line 3: malformed YAML"),
     ],

@@ -64,7 +64,7 @@ class Session:
         """The files directly in `folder` that define the machine `name`."""
         if (folder, format) not in self._folders:
             defined = self._folders[folder, format] = {}
-            for path in candidates(folder, recursive=False):
+            for path in candidates(folder, recursive=False) if os.path.isdir(folder) else ():
                 if unit := self._sibling(path, format):
                     for machine in unit.machines:
                         defined.setdefault(machine, []).append(path)

@@ -31,10 +31,13 @@ def _is_native(document: Any) -> bool:
         return any(_is_native(item) for item in document if isinstance(item, dict))
     if not isinstance(document, dict):
         return False
-    keys, nodes = document.keys(), document.get("nodes")
+    keys = document.keys()
     if keys <= {"name", "attributes", "ranges", "directed", "initial", "nodes", "edges"}:
         return bool(keys & {"attributes", "nodes", "edges"})
-    return isinstance(nodes, list) and any(isinstance(node, dict) and "id" in node for node in nodes)
+    return any(  # with an unknown key, which may be a slip of the pen
+        isinstance(document.get(key), list) and any(map(_has(field), document[key]))
+        for key, field in (("nodes", "id"), ("edges", "source"))
+    )
 
 
 def _has(*keys: str) -> Callable[[Any], bool]:

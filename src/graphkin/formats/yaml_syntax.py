@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ruamel.yaml import YAML, YAMLError, events
 
 from graphkin.errors import ReadError
+from graphkin.graph.document import as_text
 from graphkin.graph.limits import MAX_DEPTH
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ CHARACTERS_PER_VALUE = 64
 
 _CORE = "tag:yaml.org,2002:"
 _TAGS = {"!", *(_CORE + name for name in ("str", "int", "float", "bool", "null", "seq", "map"))}
-_WORDS = {
+_NAMING_KEYS = ("id", "label", "name", "source", "target", "initial", "uses", "event")
+"""Under these keys `+1`, `1.10` and `True` are names, whose spelling a number or boolean would lose."""
+_WORDS: dict[str, Any] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
@@ -55,17 +58,6 @@ def _compose(source: "Source", *, pure: bool) -> list[Any]:
     return [document for document in composer.open[0].value if document is not None]
 
 
-def _scalar(event: events.ScalarEvent) -> Any:
-    text = event.value
-    if event.tag in ("!", _CORE + "str") or (event.style and event.tag is None):
-        return text
-    if text in _WORDS:
-        return _WORDS[text]
-    if number := _NUMBER.fullmatch(text):
-        return int(text, 0) if number[1] else float(text)
-    return text
-
-
 @dataclass(slots=True)
 class _Open:
     """A list or mapping whose end has not come yet."""
@@ -87,8 +79,7 @@ class _Composer:
     def take(self, event: Any) -> None:
         if isinstance(event, events.ScalarEvent):
             self._check_tag(event)
-            holder = self.open[-1]
-            value = event.value if holder.key is None and type(holder.value) is dict else _scalar(event)
+            value = self._scalar(event)
             size = 1 + len(event.value) // CHARACTERS_PER_VALUE
             self.size += size
             if event.anchor:
@@ -104,6 +95,22 @@ class _Composer:
             self._close(event)
         elif isinstance(event, events.AliasEvent):
             self._repeat(event)
+
+    def _scalar(self, event: events.ScalarEvent) -> Any:
+        text, holder = event.value, self.open[-1]
+        if event.style == '"' and not text.isascii():  # escapes may spell one character as two halves, as in JSON
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+        is_key = holder.key is None and type(holder.value) is dict
+        if is_key or event.tag in ("!", _CORE + "str") or (event.style and event.tag is None):
+            return text
+        value: Any
+        if number := _NUMBER.fullmatch(text):
+            value = int(text, 0) if number[1] else float(text)
+        elif (value := _WORDS.get(text, text)) is text or value is None:
+            return value
+        if holder.key in _NAMING_KEYS and as_text(value) != text and all(o.key != "attributes" for o in self.open):
+            return text
+        return value
 
     def _close(self, event: Any) -> None:
         closed = self.open.pop()
