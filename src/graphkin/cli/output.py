@@ -22,6 +22,8 @@ _OUTPUT_FLAGS = ("svg", "html", "csv", "matrix")
 
 # JSON escapes only the C0 controls, but terminals obey the C1 controls too.
 _C1_CONTROL = re.compile("[\x7f-\x9f]")
+# A mapping is easier to read with each pair on one line. No JSON string holds a raw line break.
+_LIST_OF_TWO = re.compile(r"\[\n +(.*,)\n +(.*)\n +\]")
 
 
 def use_colour() -> bool:
@@ -80,7 +82,8 @@ def print_lines(lines: Iterable[str]) -> None:
 def print_json(document: Any) -> None:
     """Print one JSON document as UTF-8. It may hold NumPy arrays and numbers; infinity becomes null."""
     encoded = msgspec.json.encode(document, enc_hook=lambda array: array.tolist())
-    text = _C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.format(encoded).decode())
+    text = _LIST_OF_TWO.sub(r"[\1 \2]", msgspec.json.format(encoded).decode())
+    text = _C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     sys.stdout.flush()
     sys.stdout.buffer.write(f"{text}\n".encode())
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from graphkin.measures import Match
 
 _LIST_COLUMNS = 100
+_MOST_EXPLAINED = 200
 
 
 def search_document(results: Sequence[Hits]) -> dict[str, Any]:
@@ -37,13 +38,20 @@ def search_document(results: Sequence[Hits]) -> dict[str, Any]:
 
 
 def search_lines(results: Sequence[Hits], searched: int, paint: Paint) -> Iterator[str]:
-    """For each query, its ranked hits with what matched in each, then its undecided candidates."""
+    """For each query, its ranked hits with what matched in each, then its undecided candidates.
+
+    Many hits for many queries get only a line each.
+    """
+    brief = len(results) > 1 and sum(map(len, results)) > _MOST_EXPLAINED
     for number, hits in enumerate(results):
         if number:
             yield ""
         name = paint(printable(hits.query.name), "bold")
         yield f"{name} ({size_phrase(hits.query)}): {counted(len(hits), 'hit')} in {counted(searched, 'graph')}"
         for hit, row in zip(hits, _rows(hits, ranked=True), strict=True):
+            if brief:
+                yield f"{row}  {counted(len(hit.pairs), 'pair')} of nodes"
+                continue
             yield from ("", paint(row, "bold"))
             indent = " " * (len(str(len(hits))) + 3)
             yield from (indent + printable(line) for line in explanation(hit.match))

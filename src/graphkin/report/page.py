@@ -58,7 +58,7 @@ class Page(NamedTuple):
     entries: Sequence[Entry] = ()
     legend: Sequence[Symbol] = ()
     svg_views: int | None = None
-    """How many of the views the SVG shows, if not all. It then has no legend, which explains the others."""
+    """How many of the views the SVG shows, if not all."""
 
     def svg(self) -> str:
         """One picture: the heading, every view from top to bottom, and the legend."""
@@ -73,7 +73,7 @@ class Page(NamedTuple):
                 x += max(drawing.width, text_width(caption, 13) + 2 * _INSET)
                 y = max(y, top + drawing.height)
             width = max(width, x)
-        if self.legend and self.svg_views is None:
+        if self.legend:
             legend = _legend(self.legend)
             parts.append(element("g", legend.elements, transform=f"translate({_INSET} {y:.0f})"))
             width, y = max(width, legend.width + 2 * _INSET), y + legend.height

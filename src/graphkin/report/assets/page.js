@@ -23,6 +23,18 @@ function fit(svg) {
   if (scale > 0) look(svg, { x: width / 2, y: height / 2 }, scale);
 }
 
+// Drawings share their section side by side or one above the other, whichever shows them larger.
+function arrange(section) {
+  const drawings = [...section.querySelectorAll("svg")];
+  const [widths, heights] = ["width", "height"].map((side) => drawings.map((svg) => Math.max(svg.getAttribute(side), 300)));
+  const sum = (lengths) => lengths.reduce((total, length) => total + length);
+  const scale = (width, height) => Math.min(section.clientWidth / width, section.clientHeight / height, 1);
+  const stacked = scale(Math.max(...widths), sum(heights) + 80) > scale(sum(widths), Math.max(...heights));
+  section.classList.toggle("stacked", stacked);
+  drawings.forEach((svg, number) => { svg.parentNode.style.flexGrow = (stacked ? heights : widths)[number]; });
+  drawings.forEach(fit);
+}
+
 const inDrawing = (svg, x, y) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM().inverse());
 
 function zoom(svg, factor, fixed = centreOf(svg)) {
@@ -66,7 +78,7 @@ function choose(entry) {
 function open(section) {
   if (!section || section === openSection()) return;
   for (const other of sections) other.classList.toggle("open", other === section);
-  section.querySelectorAll("svg").forEach(fit);
+  arrange(section);
 }
 
 for (const [number, entry] of entries.entries()) {
@@ -108,5 +120,5 @@ for (const figure of document.querySelectorAll("figure")) {
   figure.querySelector("[data-zoom=fit]").onclick = () => fit(svg);
 }
 
-window.onresize = () => openSection()?.querySelectorAll("svg").forEach(fit);
+window.onresize = () => openSection() && arrange(openSection());
 window.onresize();

@@ -12,7 +12,7 @@ MOST_BOXES = 250
 """More than this cannot be read on a screen, and Graphviz begins to take seconds."""
 
 _MOST_TREE_BOXES = 1000
-_MOST_LEVELS = 24
+_MOST_LEVELS = 80
 _SMALLEST_FOLD = 3
 _CROWD = 16
 _SHORTEST_RUN = 4
@@ -31,22 +31,55 @@ def around(scene: Scene, focus: Collection[str], word: str) -> Scene:
         if parent is None or parent in on_path or (parent in shown and sizes[parent] <= _SMALLEST_FOLD):
             ordered = parent is not None and scene.boxes[parent].ordered
             shown.update(_context(children.get(parent, []), shown, ordered))
-    return _showing(scene, shown, word)
+    return _without_corridors(_showing(scene, shown, word), focus)
 
 
 def fitted(scene: Scene) -> Scene:
-    """The outer levels of a scene, as many as fit."""
+    """As much of a scene as fits: first the way to what is marked, then the outer levels."""
     children = scene.children()
     limit = MOST_BOXES if scene.arrows else _MOST_TREE_BOXES
-    shown = {box.id for box in children[None][:limit]}
-    waiting = deque((box.id, 1) for box in children[None][:limit])
+    shown = _ways_to_marks(scene, limit)
+    waiting: deque[tuple[str | None, int]] = deque([(None, 0)])
     while waiting:
         parent, level = waiting.popleft()
         inside, room = children.get(parent, []), limit - len(shown)
-        if level < _MOST_LEVELS and (len(inside) <= room or room > limit // 2):
-            shown.update(box.id for box in inside[:room])
-            waiting.extend((box.id, level + 1) for box in inside[:room])
+        hidden = [box.id for box in inside if box.id not in shown]
+        if level < _MOST_LEVELS and (len(hidden) <= room or room > limit // 2):
+            shown.update(hidden[:room])
+        waiting.extend((box.id, level + 1) for box in inside if box.id in shown)
     return _showing(scene, shown, "more")
+
+
+def _ways_to_marks(scene: Scene, limit: int) -> set[str]:
+    marked = [box.id for box in scene.boxes.values() if box.badge]
+    ends = [end for arrow in scene.arrows if arrow.mark for end in (arrow.source, arrow.target)]
+    shown: set[str] = set()
+    for way in sorted(map(scene.lineage, dict.fromkeys(marked + ends)), key=len):
+        steps = [box_id for box_id in way[-_MOST_LEVELS:] if box_id not in shown]
+        if len(shown) + len(steps) <= limit:
+            shown.update(steps)
+    return shown
+
+
+def _without_corridors(scene: Scene, focus: Collection[str]) -> Scene:
+    """The scene with each long chain of plain composites that hold only the next one drawn as its outermost."""
+    children = scene.children()
+    ends = {end for arrow in scene.arrows for end in (arrow.source, arrow.target)}
+    plain = {box_id for box_id in scene.boxes if len(children.get(box_id, ())) == 1} - ends - set(focus)
+    boxes, skipped = dict(scene.boxes), set()
+    for box_id in scene.boxes:
+        if box_id in plain and scene.boxes[box_id].parent not in plain:
+            chain = [children[box_id][0].id]
+            while chain[-1] in plain:
+                chain.append(children[chain[-1]][0].id)
+            if len(chain) > _SHORTEST_RUN:
+                *between, inner = chain
+                keys = [key for level in (box_id, *between) for key in boxes[level].keys]
+                lines = [*boxes[box_id].lines, Line(f"… {len(between)} levels down", "kind")]
+                boxes[box_id] = replace(boxes[box_id], lines=lines, keys=keys)
+                boxes[inner] = replace(boxes[inner], parent=box_id)
+                skipped.update(between)
+    return Scene({key: box for key, box in boxes.items() if key not in skipped}, scene.arrows, scene.directed)
 
 
 def _sizes(scene: Scene) -> Counter[str | None]:
@@ -82,6 +115,7 @@ def _showing(scene: Scene, shown: set[str], word: str) -> Scene:
     boxes: dict[str, Box] = {}
     stand_in: dict[str | None, Box] = {}
     gap_in: dict[str | None, Box] = {}
+    marks_in = Counter[str]()
     for box in scene.boxes.values():
         if box.id in shown:
             boxes[box.id] = stand_in[box.id] = replace(box, keys=[*box.keys])
@@ -93,9 +127,10 @@ def _showing(scene: Scene, shown: set[str], word: str) -> Scene:
         holder = stand_in[box.id] = gap_in[box.parent] if box.parent in opened else stand_in[box.parent]
         holder.size += box.size
         holder.keys += box.keys
+        marks_in[holder.id] += bool(box.badge)
     arrows = [lifted for arrow in scene.arrows if (lifted := _lifted(arrow, stand_in))]
     for box in boxes.values():
-        _say_what_is_hidden(box, word)
+        _say_what_is_hidden(box, word, marks_in[box.id])
     return Scene(boxes, arrows, scene.directed)
 
 
@@ -112,7 +147,7 @@ def _lifted(arrow: Arrow, stand_in: dict[str | None, Box]) -> Arrow | None:
     return replace(arrow, source=source.id, target=target.id, lines=lines, kind="folded")
 
 
-def _say_what_is_hidden(box: Box, word: str) -> None:
+def _say_what_is_hidden(box: Box, word: str, marked: int) -> None:
     hidden = box.size - (box.kind != "gap")
     if hidden and not any(row.style == "fold" for row in box.lines):
-        box.lines = [*box.lines, Line(f"… {hidden:,} {word}", "fold")]
+        box.lines = [*box.lines, Line(f"… {hidden:,} {word}" + (f", {marked:,} marked" if marked else ""), "fold")]

@@ -1,4 +1,4 @@
-"""One connected group of shapes, placed by Graphviz's `dot`."""
+"""One connected group of shapes, placed by Graphviz."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ PADDING = 16
 
 _POINTS_PER_INCH = 72
 _MANY_LINKS = 80
+_MOST_RANKED_LINKS = 260
 
 
 class Group(NamedTuple):
@@ -24,20 +25,27 @@ class Group(NamedTuple):
 
 
 def place_group(plan: Plan, group: Group) -> Layout:
-    """The group from top to bottom or from left to right, whichever comes nearer to the aspect wanted."""
-    import pygraphviz
+    """The group in ranks, downwards or across, whichever is nearer to the aspect wanted.
 
-    layouts = []
-    for direction in ("TB", "LR") if len(group.links) < _MANY_LINKS else ("TB",):
-        graph = pygraphviz.AGraph(string="\n".join(_dot(plan, group, direction)))
-        layouts.append(_read(msgspec.json.decode(graph.draw(format="json0", prog="dot")), group))
+    An undirected group has no flow to show, and a dense one would take minutes to rank: springs place those.
+    """
+    if not group.clusters and (not plan.directed or len(group.links) > _MOST_RANKED_LINKS):
+        return _drawn(plan, group, "neato", 'mode=sgd overlap=scale sep="+8" edge [len=1.1]')
+    if len(group.links) >= _MANY_LINKS:
+        return _drawn(plan, group, "dot", "nslimit=2 nslimit1=2 mclimit=0.3")
+    layouts = [_drawn(plan, group, "dot", f"rankdir={direction}") for direction in ("TB", "LR")]
     return min(layouts, key=lambda layout: layout.extent(plan.aspect))
 
 
-def _dot(plan: Plan, group: Group, direction: str) -> Iterator[str]:
-    yield f"digraph {{ rankdir={direction} compound=true nodesep=0.36 ranksep=0.4 labeljust=l"
-    if len(group.links) >= _MANY_LINKS:
-        yield "nslimit=2 nslimit1=2 mclimit=0.3"
+def _drawn(plan: Plan, group: Group, program: str, settings: str) -> Layout:
+    import pygraphviz
+
+    graph = pygraphviz.AGraph(string="\n".join(_dot(plan, group, settings)))
+    return _read(msgspec.json.decode(graph.draw(format="json0", prog=program)), group)
+
+
+def _dot(plan: Plan, group: Group, general: str) -> Iterator[str]:
+    yield f"digraph {{ compound=true nodesep=0.36 ranksep=0.4 labeljust=l {general}"
     yield f'node [shape=box fixedsize=true label=""] edge [arrowsize=0.8 dir={"forward" if plan.directed else "none"}]'
     yield from _dot_shapes(plan, group, group.members)
     for number in group.links:
@@ -46,6 +54,7 @@ def _dot(plan: Plan, group: Group, direction: str) -> Iterator[str]:
         settings += [f"label={_blank(link.width, link.height)}"] if link.width else []
         settings += [f"ltail=cluster{link.source}"] if link.source in group.clusters else []
         settings += [f"lhead=cluster{link.target}"] if link.target in group.clusters else []
+        settings += ["minlen=2"] if link.source in group.clusters or link.target in group.clusters else []
         yield f"{_anchor(plan, group, link.source)} -> {_anchor(plan, group, link.target)} [{' '.join(settings)}]"
     yield "}"
 

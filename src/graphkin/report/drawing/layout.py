@@ -16,7 +16,7 @@ from graphkin.errors import GraphkinError
 from graphkin.report.drawing.geometry import Layout, Plan, Rectangle
 from graphkin.report.drawing.graphviz import PADDING, Group, place_group
 
-MOST_SECONDS = 30
+MOST_SECONDS = 20
 
 _TOP = -1
 _GAP = 24

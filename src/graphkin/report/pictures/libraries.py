@@ -14,7 +14,7 @@ from graphkin.report.page import Entry, Page, Pane
 from graphkin.report.pairings import place_phrase
 from graphkin.report.phrases import match_phrase, size_phrase
 from graphkin.report.pictures import MOST_VIEWS, WIDE
-from graphkin.report.pictures.matches import LEGEND, match_views
+from graphkin.report.pictures.matches import match_views
 from graphkin.report.text import counted, listed
 
 _MOST_ROWS = 100
@@ -48,14 +48,14 @@ def clusters_page(clusters: Clusters, pairs: Pairs, matrix: Matrix | None, names
         entries.append(Entry(f"{names[pair.a.index]} ↔ {names[pair.b.index]}", match_phrase(pair), view))
     summary += f"; {counted(len(pairs.undecided), 'pair')} undecided" if pairs.undecided else ""
     views += match_views([pair.match for pair in closest])
-    return Page("Similar graphs", summary, views, entries, LEGEND if closest else (), svg_views=1)
+    return Page("Similar graphs", summary, views, entries, svg_views=1)
 
 
 def _without_shared_folder(names: Sequence[str]) -> list[str]:
     folder = os.path.dirname(min(names, default=""))
     while folder.strip(os.sep) and not all(name.startswith(folder + os.sep) for name in names):
         folder = os.path.dirname(folder)
-    return [name.removeprefix(folder + os.sep) for name in names]
+    return [name.removeprefix(folder + os.sep) if folder.strip(os.sep) else name for name in names]
 
 
 def _unclustered(matrix: Matrix, clustered: set[int]) -> list[int]:

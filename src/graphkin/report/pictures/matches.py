@@ -1,5 +1,6 @@
 """Two graphs side by side. Paired nodes bear the same number."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from graphkin.graph import Edge, Graph
@@ -10,10 +11,12 @@ from graphkin.report.drawing.scene import Scene, scene_of
 from graphkin.report.page import Entry, Page, Pane, Symbol, View
 from graphkin.report.phrases import coverage_phrase, match_phrase, node_title, source_name
 from graphkin.report.pictures import UPRIGHT
+from graphkin.report.text import tail
 
 LEGEND = [Symbol("1", "paired", "the same number marks partners"), Symbol("−", "unpaired", "dashed: no partner")]
 
 _LARGEST_UNFOLDED = 40
+_LONGEST_SOURCE = 70
 
 
 def match_page(match: Match) -> Page:
@@ -26,9 +29,15 @@ def match_views(matches: Sequence[Match]) -> list[View]:
     """A view of each match."""
     drawings = draw([scene for match in matches for scene in _scenes(match)], UPRIGHT)
     return [
-        [Pane(source_name(match.a), left), Pane(f"{source_name(match.b)}: {match_phrase(match)}", right)]
+        [Pane(_name(match.a), left), Pane(f"{_name(match.b)}: {match_phrase(match)}", right)]
         for match, left, right in zip(matches, drawings[::2], drawings[1::2], strict=True)
     ]
+
+
+def _name(graph: Graph) -> str:
+    """The file, and the graph's name unless the file's says it."""
+    source = tail(source_name(graph), _LONGEST_SOURCE)
+    return source if graph.name in os.path.basename(source) else f"{graph.name} in {source}"
 
 
 def _entries(match: Match) -> Iterator[Entry]:

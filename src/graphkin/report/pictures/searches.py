@@ -14,13 +14,14 @@ from graphkin.report.text import counted
 
 def search_page(results: Sequence[Hits], searched: int) -> Page:
     """The ranked list; choosing a hit shows it. Several queries share the views evenly."""
-    each = max(MOST_VIEWS // len(results), 1)
+    answered = [hits for hits in results if hits or hits.undecided][:MOST_VIEWS]
+    each = MOST_VIEWS // max(len(answered), 1)
     matches, entries = [], []
-    for hits in results[:MOST_VIEWS]:
+    for hits in answered:
+        if len(results) > 1:
+            entries.append(Entry(hits.query.name, "query", len(matches), mark="file"))
         ranked = [(str(rank), "", hit) for rank, hit in enumerate(hits, 1)]
         for sign, mark, hit in [*ranked, *(("?", "unpaired", hit) for hit in hits.undecided)][:each]:
-            if len(results) > 1 and (not matches or matches[-1].a is not hit.match.a):
-                entries.append(Entry(hits.query.name, "query", len(matches), mark="file"))
             detail = f"{'undecided: ' if mark else ''}{match_phrase(hit.match)}; {coverage_phrase(hit.match)}"
             entries.append(Entry(hit.name, detail, len(matches), "", sign, mark, entry_place(hit)))
             matches.append(hit.match)
