@@ -49,10 +49,14 @@ class OneToOne(Measure):
         return limits.solver_bytes(len(a.nodes), len(a.edges), len(b.nodes), len(b.edges)) > limits.MOST_BYTES
 
     def best_of_large(self, a: View, b: View, inside: Inside, task: Task) -> Score:
+        from graphkin.measures.large.isomorphism import isomorphism
         from graphkin.measures.large.measured import Measured
         from graphkin.measures.large.search import search
 
-        return self.score_of(Solution(*search(Measured(self, a, b, task, inside), task.budget)), self.total(a, b))
+        problem, total = Measured(self, a, b, task, inside), self.total(a, b)
+        if (mapping := isomorphism(problem, task.budget)) is not None:
+            return self.score_of(Solution(total, total, mapping, True), total)
+        return self.score_of(Solution(*search(problem, task.budget)), total)
 
     def score_of(self, found: Solution, total: float, floor: float = -1.0) -> Score:
         """What the solver found, as a score."""

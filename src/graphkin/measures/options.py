@@ -23,9 +23,9 @@ PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")
 """The ten names of Flórez-Puga et al. (2010), each with its measure and hierarchy mode."""
 
 COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_delete", "edge_relabel")
-TUNED_PART_WEIGHTS = (0.6, 0.25, 0.15)
-TUNED_EDGE_STRUCTURE = 0.5
-TUNED_LINK_WEIGHT = 0.25
+TUNED_PART_WEIGHTS = (0.5, 0.3, 0.2)
+TUNED_EDGE_STRUCTURE = 0.6
+TUNED_LINK_WEIGHT = 0.2
 
 _ONLY_FOR = {
     "contains": "weighted",
