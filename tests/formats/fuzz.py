@@ -6,6 +6,7 @@ python -m tests.formats.fuzz SECONDS [FOLDER of more files to start from]
 import random
 import re
 import resource
+import signal
 import sys
 import time
 import traceback
@@ -62,22 +63,28 @@ def check(name, data):
     return True
 
 
+def too_slow(*_):
+    raise TimeoutError
+
+
 def main(seconds, *folders):
+    signal.signal(signal.SIGVTALRM, too_slow)
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     paths = [Path(path) for path, _ in list_files(folders)]
     more = [(path.name, path.read_bytes()) for path in paths if 0 < path.stat().st_size < 20_000]
     own, rng, findings, runs = seeds(), random.Random(), set(), 0
     while time.process_time() < float(seconds):
         name, data = rng.choice(rng.choice([own, more or own]))
-        data, start, runs = damaged(data, rng), time.process_time(), runs + 1
+        data, runs = damaged(data, rng), runs + 1
+        signal.setitimer(signal.ITIMER_VIRTUAL, 2)
         try:
             check(name, data)
-            assert time.process_time() - start < 2, "slow"
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             if (frame.filename, frame.lineno) not in findings:
                 findings.add((frame.filename, frame.lineno))
                 print(f"{frame.filename}:{frame.lineno}: {error!r:.300}\n  {name}: {data!r:.1000}")
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     print(f"{runs:,} files, {len(findings)} kinds of finding")
     return bool(findings)
 

@@ -127,3 +127,12 @@ def test_faults_have_a_line():
         parse(bpmn('\n<tusk id="a"/>'))
     with pytest.raises(gk.GraphkinError, match="line 2: duplicate id 'a'"):
         parse(bpmn('<task id="a"/>\n<task id="a"/>'))
+
+
+def test_a_space_in_a_namespace_does_no_harm_and_hides_no_fault():
+    spaced = ORDER.replace("urn:paint", "http://tool/My Process")
+    assert content(parse(spaced)) == content(parse(ORDER))
+    many = spaced.replace("<laneSet>", '<documentation xmlns:a="a b"/>' * 200 + "<laneSet>")
+    for text in (spaced, many):
+        with pytest.raises(gk.GraphkinError, match="malformed XML"):
+            parse(text.replace("</subProcess>", ""))

@@ -125,8 +125,8 @@ class Definitions:
     @cached_property
     def _by_id(self) -> dict[str | None, Element]:
         names = ("message", "signal", "error", "escalation", "operation", "resource", "participant", "process")
-        names += ("dataObject", "dataObjectReference", "dataStore", "dataStoreReference")
-        elements = (*self.root, *self.root.iter(*(self.prefix + name for name in names)))
+        data = ("dataObject", "dataObjectReference", "dataStore", "dataStoreReference")
+        elements = (*self.root, *self.root.iter(*(self.prefix + name for name in names + data)))
         return {element.get("id"): element for element in elements}
 
     def _find(self, reference: str | None) -> Element | None:

@@ -25,9 +25,14 @@ _SAFE: dict[str, Any] = {
 def parse_xml(source: "Source", data: bytes) -> Element:
     """The root element of `data`, which is the content of `source`."""
     source.check_items(data.count(b"<"))
+    parser = etree.XMLParser(**_SAFE)
     try:
-        return etree.fromstring(data, etree.XMLParser(**_SAFE))
+        return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
+        faults = parser.error_log.filter_from_errors()
+        if faults and all(fault.type == etree.ErrorTypes.WAR_NS_URI for fault in faults):
+            # Some tools put spaces in a namespace's name. The document is well-formed all the same.
+            return etree.fromstring(data, etree.XMLParser(recover=True, **_SAFE))
         cause = squeeze(error.msg.rpartition(", line ")[0] or error.msg)
         if "Excessive depth" in cause:
             cause = "elements are nested deeper than the limit of 256 levels"
