@@ -77,6 +77,7 @@ def test_history_and_a_start_that_lies_deeper(read):
     [
         ("[*] --> a\na ==> b", "line 3: 'a ==> b' is not a statement"),
         ("[*] --> a\nwhat is this", "line 3: 'what is this' is not a statement"),
+        ("a --> b\na ??? b", "line 3: 'a \\?\\?\\? b' is not a statement"),
         ("[*] --> a\n}", "line 3: '}' is not a statement"),
         ("[*] --> a\nstate b {\nc --> d", "line 3: this state's block is never closed"),
         ("[*] --> a\nnote left of a\ntext", "line 3"),

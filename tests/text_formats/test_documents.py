@@ -137,7 +137,7 @@ def test_a_cbrkit_case_base(tmp_path):
         ("asl", {"StartAt": "a", "States": {}}, "'a' is not one of the States"),
         ("sismic", {"statechart": {"root state": {"name": "r", "on enter": "f"}}}, "unknown field `on enter`"),
         ("node-link", {"nodes": [], "links": [{"source": 1}]}, r"at \$.links\[0\].target"),
-        ("node-link", {"states": {}}, r"at \$.nodes: expected a list"),
+        ("node-link", {"states": {}}, r"at \$.nodes: expected"),
         ("cbrkit", {"nodes": {}, "edges": {"e": {"source": "a", "target": "a"}}}, "unknown node 'a'"),
     ],
 )

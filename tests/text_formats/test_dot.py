@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import msgspec
 import pygraphviz
 import pytest
 
@@ -50,6 +51,11 @@ def test_a_node_lies_in_the_innermost_of_its_first_cluster():
     assert graph.by_id[graph.by_id["y"].parent].label == "y"
 
 
+def test_html_strings_become_plain_text():
+    graph = dot("subgraph <cluster> { <a> [<k>=<v>] } <a> -> b [dir=<both> ltail=<cluster>]")
+    assert b'"k":"v"' in msgspec.json.encode((graph.nodes, graph.edges))
+
+
 def test_several_graphs_and_latin_1(tmp_path):
     (tmp_path / "two.gv").write_bytes(b'graph { charset=latin1; "\xe9" -- b } digraph { c }')
     first, second = gk.read_all(tmp_path)
@@ -76,6 +82,11 @@ def test_edges_between_groups_are_limited():
     group = "{" + " ".join(map(str, range(2000))) + "}"
     with pytest.raises(gk.GraphkinError, match=r"limit of .* edges"):
         dot(f"{group} -> {group}")
+
+
+def test_copies_of_defaults_are_limited():
+    with pytest.raises(gk.GraphkinError, match="attributes add up to more than the limit"):
+        dot(f"node [note={'x' * 100_000}] " + " ".join(map(str, range(5000))))
 
 
 def random_statements(rng, arrow, depth=0):

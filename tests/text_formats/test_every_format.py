@@ -171,6 +171,18 @@ def test_a_damaged_file_gives_a_graph_or_one_line(name):
             assert content(parse(json.dumps(graph.to_dict(), allow_nan=False))) == content(graph), text
 
 
+LONG = "x" * 100_000
+WIDE = {
+    "xstate.json": json.dumps({"initial": LONG, "states": {LONG: {"states": {str(n): {} for n in range(500)}}}}),
+    "a.mmd": f"stateDiagram\nstate {LONG} {{\n" + "".join(f"a{n} --> [*] : go\n--\n" for n in range(500)) + "}",
+}
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_a_long_name_is_not_copied_into_every_id(name):
+    assert sum(len(node.id) for node in parse(WIDE[name], name).nodes) < 3 * len(LONG)
+
+
 def nested(template, leaf, depth=250):
     before, after = template.split("@")
     return "".join(before.replace("%", str(level)) for level in range(depth)) + leaf + after * depth

@@ -71,8 +71,9 @@ def twice(level):
         (resource("StateMachine", 0, "\nwhat is this"), "line 4: expected a line such as"),
         (resource("StateMachine", 0, twice(0)), "contains itself"),
         ("".join(resource("StateMachine", n, twice(n - 1) if n else "") for n in range(60)), "limit"),
+        (resource("Animation", 1) + resource("StateMachine", 0, f"states/{'x' * 2000}/node = SubResource(1)"), "limit"),
     ],
-    ids=["dangling", "transitions", "syntax", "cycle", "doubling"],
+    ids=["dangling", "transitions", "syntax", "cycle", "doubling", "long path"],
 )
 def test_errors(body, message):
     with pytest.raises(gk.GraphkinError, match=message):

@@ -6,7 +6,7 @@ from typing import Any
 from graphkin.errors import InvalidGraphError
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
-from graphkin.formats.values import compact, expect
+from graphkin.formats.values import compact, copied, expect, inside
 from graphkin.graph import Graph
 from graphkin.graph.document import json_value
 
@@ -20,35 +20,42 @@ _KINDS = {
     "Succeed": "final",
     "Fail": "final",
 }
-_BODIES = ("ItemProcessor", "Iterator")
-_STRUCTURE = {"Type", "Next", "End", "Default", "Choices", "Catch", "Branches", "StartAt", "States", *_BODIES}
+_NOT_ATTRIBUTES = {
+    *("Type", "Next", "End", "Default", "Choices", "Catch", "Comment"),
+    *("Branches", "ItemProcessor", "Iterator", "StartAt", "States"),
+}
+_OPENED = {"Parameters", "Arguments", "Assign", "Output", "ResultSelector", "ItemSelector", "ProcessorConfig"}
 _EFFECTS = ("Assign", "Output")
 """The fields of a choice rule that are not part of its condition."""
+
+_Exit = tuple[str, str | list[str], dict[str, Any]]
+"""The target, events and attributes of a transition."""
 
 
 def read(source: Source) -> Iterator[Graph]:
     chart, document = Statechart(), expect(source.document, dict, "$")
-    _add_states(chart, document, None, "$")
+    _add_states(chart, document, None, "")
     yield chart.graph(attributes=_attributes(document, "Version"))
 
 
-def _add_states(chart: Statechart, machine: dict[str, Any], parent: str | None, place: str) -> None:
+def _add_states(chart: Statechart, machine: dict[str, Any], parent: str | None, step: str) -> None:
     """Add the states of the whole machine, a branch or the body of a Map. Transitions stay among these."""
-    states = expect(machine.get("States"), dict, f"{place}.States")
-    start = expect(machine.get("StartAt"), str, f"{place}.StartAt")
-    ids = {}
-    for name, state in states.items():
-        ids[name] = _new_id(chart, name)
-        _add_state(chart, ids[name], name, state, parent, f"{place}.States.{name}")
-    for name, state in states.items():
-        for target, events, attributes in _exits(state, f"{place}.States.{name}"):
-            if target not in ids:
-                ids[target] = _new_id(chart, target)
-                chart.state(ids[target], target, "external", parent=parent)
-            chart.transition(ids[name], [ids[target]], events, attributes)
+    states = expect(machine.get("States"), dict, f"${step}.States")
+    start = expect(machine.get("StartAt"), str, f"${step}.StartAt")
     if start not in states:
-        raise InvalidGraphError(f"at {place}.StartAt: {start!r} is not one of the States beside it")
-    chart.mark_initial(ids[start])
+        raise InvalidGraphError(f"at ${step}.StartAt: {start!r} is not one of the States beside it")
+    ids = {}
+    try:
+        for name, state in states.items():
+            ids[name] = _add_state(chart, name, expect(state, dict, "$"), parent, name == start)
+        for name, state in states.items():
+            for target, events, attributes in _exits(state):
+                if target not in ids:
+                    ids[target] = _new_id(chart, target)
+                    chart.state(ids[target], target, "external", parent=parent)
+                chart.transition(ids[name], (ids[target],), events, attributes)
+    except InvalidGraphError as error:
+        raise inside(f"{step}.States.{name}", error) from None
 
 
 def _new_id(chart: Statechart, name: str) -> str:
@@ -56,80 +63,93 @@ def _new_id(chart: Statechart, name: str) -> str:
     return chart.unused_id(f"{name}#{len(chart.nodes)}") if name in chart.nodes else name
 
 
-def _add_state(chart: Statechart, id: str, name: str, state: Any, parent: str | None, place: str) -> None:
-    type_name = expect(expect(state, dict, place).get("Type"), str, f"{place}.Type")
+def _add_state(chart: Statechart, name: str, state: dict[str, Any], parent: str | None, initial: bool) -> str:
+    type_name = expect(state.get("Type"), str, "$.Type")
     if type_name not in _KINDS:
-        raise InvalidGraphError(f"at {place}.Type: unknown type {type_name!r}; the types are {', '.join(_KINDS)}")
-    attributes = _attributes(state)
-    if "Resource" in attributes:
-        attributes["invoke"] = attributes.pop("Resource")
+        raise InvalidGraphError(f"at $.Type: unknown type {type_name!r}; the types are {', '.join(_KINDS)}")
+    id, attributes = _new_id(chart, name), _attributes(state)
     if type_name == "Fail":
         attributes["fails"] = True
-    bodies = {key: expect(state[key], dict, f"{place}.{key}") for key in _BODIES if key in state}
-    for body in bodies.values():
-        attributes |= _attributes(body)
-    chart.state(id, name, _KINDS[type_name], attributes, parent)
-    for key, body in bodies.items():
-        _add_states(chart, body, id, f"{place}.{key}")
-    for number, (branch, inner) in enumerate(_items(state, "Branches", place), 1):
-        region = _new_id(chart, f"{name}[{number}]")
-        chart.state(region, "", "", {"branch": number, **_attributes(branch)}, id)  # its place in the result
-        _add_states(chart, branch, region, inner)
+    if "ItemProcessor" in state and "Iterator" in state:
+        raise InvalidGraphError("at $: the state has both ItemProcessor and Iterator; keep one")
+    body = "ItemProcessor" if "ItemProcessor" in state else "Iterator"
+    if body in state:
+        attributes |= _attributes(expect(state[body], dict, f"$.{body}"))
+    chart.state(id, name, _KINDS[type_name], attributes, parent, initial)
+    if body in state:
+        _add_states(chart, state[body], id, f".{body}")
+    if "Branches" in state:
+        for index, branch in enumerate(_objects(state, "Branches")):
+            region = _new_id(chart, f"{name[:80]}[{index + 1}]")
+            chart.state(region, "", "", {"branch": index + 1, **_attributes(branch)}, id)  # its place in the result
+            _add_states(chart, branch, region, f".Branches[{index}]")
+    return id
 
 
-def _items(state: dict[str, Any], key: str, place: str) -> Iterator[tuple[dict[str, Any], str]]:
-    """The objects in a list field, each with its place."""
-    if key in state:
-        for index, item in enumerate(expect(state[key], list, f"{place}.{key}")):
-            yield expect(item, dict, inner := f"{place}.{key}[{index}]"), inner
+def _objects(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    items = fields[key]
+    for item in items if type(items) is list else expect(items, list, f"$.{key}"):
+        if type(item) is not dict:
+            expect(item, dict, f"$.{key}[{items.index(item)}]")
+    return items
 
 
-def _exits(state: dict[str, Any], place: str) -> Iterator[tuple[str, list[str], dict[str, Any]]]:
-    """The target, events and attributes of each transition, in the order in which they are tried."""
-    for rule, inner in _items(state, "Choices", place):
-        effects = _attributes({key: rule[key] for key in _EFFECTS if key in rule})
-        yield expect(rule.get("Next"), str, f"{inner}.Next"), [], {"guard": _condition(rule, inner), **effects}
-    for key in ("Next", "Default"):
-        if key in state:
-            yield expect(state[key], str, f"{place}.{key}"), [], {}
-    catchers = [(catcher, inner, _errors(catcher, inner)) for catcher, inner in _items(state, "Catch", place)]
+def _exits(state: dict[str, Any]) -> list[_Exit]:
+    """The transitions of a state, in the order in which they are tried."""
+    exits: list[_Exit] = []
+    if "Choices" in state:
+        for rule in _objects(state, "Choices"):
+            attributes = {"guard": _condition(rule), **_attributes({key: rule[key] for key in _EFFECTS if key in rule})}
+            exits.append((expect(rule.get("Next"), str, "$.Choices[].Next"), "", attributes))
+    if "Next" in state:
+        exits.append((expect(state["Next"], str, "$.Next"), "", {}))
+    if "Default" in state:
+        exits.append((expect(state["Default"], str, "$.Default"), "", {}))
+    if "Catch" in state:
+        exits += _catches(_objects(state, "Catch"))
+    return exits
+
+
+def _catches(catchers: list[dict[str, Any]]) -> list[_Exit]:
+    exits: list[_Exit] = []
+    for catcher in catchers:
+        errors = expect(catcher.get("ErrorEquals"), list, "$.Catch[].ErrorEquals")
+        for error in errors:
+            expect(error, str, "$.Catch[].ErrorEquals")
+        target = expect(catcher.get("Next"), str, "$.Catch[].Next")
+        exits.append((target, errors, _attributes(catcher, "ErrorEquals") if len(catcher) > 2 else {}))
     # States.TaskFailed catches most other errors too, so with it the order decides. States.ALL must come last.
-    overlap = len(catchers) > 1 and any("States.TaskFailed" in errors for _, _, errors in catchers)
-    for number, (catcher, inner, errors) in enumerate(catchers, 1):
-        attributes = _attributes(catcher, "ErrorEquals") | ({"priority": number} if overlap else {})
-        yield expect(catcher.get("Next"), str, f"{inner}.Next"), errors, attributes
+    if len(exits) > 1 and any("States.TaskFailed" in errors for _, errors, _ in exits):
+        for number, (_, _, attributes) in enumerate(exits, 1):
+            attributes["priority"] = number
+    return exits
 
 
-def _errors(catcher: dict[str, Any], place: str) -> list[str]:
-    place += ".ErrorEquals"
-    return [expect(name, str, place) for name in expect(catcher.get("ErrorEquals"), list, place)]
-
-
-def _condition(rule: dict[str, Any], place: str) -> str:
+def _condition(rule: dict[str, Any]) -> str:
     """A choice rule as text, such as `($.size NumericLessThan 5) and (not ($.done BooleanEquals true))`."""
     for key in ("And", "Or"):
         if key in rule:
-            return f" {key.lower()} ".join(f"({_condition(*item)})" for item in _items(rule, key, place))
+            return f" {key.lower()} ".join(f"({_condition(part)})" for part in _objects(rule, key))
     if "Not" in rule:
-        return f"not ({_condition(expect(rule['Not'], dict, f'{place}.Not'), f'{place}.Not')})"
+        return f"not ({_condition(expect(rule['Not'], dict, '$.Choices[].Not'))})"
     if isinstance(rule.get("Condition"), str):
         return " ".join(rule["Condition"].split())
     tests = sorted(rule.keys() - {"Variable", "Next", "Comment", *_EFFECTS})
     return " ".join([str(rule.get("Variable", "")), *(f"{key} {compact(rule[key])}" for key in tests)]).strip()
 
 
-def _attributes(fields: dict[str, Any], *left_out: str) -> dict[str, Any]:
-    """Objects are opened by one level (`Parameters.Bucket`), so that one changed parameter is one difference."""
+def _attributes(fields: dict[str, Any], left_out: str = "") -> dict[str, Any]:
+    """Some objects are opened by one level (`Parameters.Bucket`), so that one changed parameter is one difference."""
     attributes: dict[str, Any] = {}
     for key, value in fields.items():
-        if key in _STRUCTURE or key == "Comment" or key in left_out:
+        if key in _NOT_ATTRIBUTES or key == left_out:
             continue
-        if key == "Retry" and isinstance(value, list):
-            value = [
-                {k: v for k, v in each.items() if k != "Comment"} if isinstance(each, dict) else each for each in value
-            ]
-        if isinstance(value, dict) and value:
-            attributes |= {f"{key}.{name}": item for name, item in value.items()}
+        if type(value) is str:
+            attributes["invoke" if key == "Resource" else key] = value
+        elif key == "Retry":
+            attributes[key] = [_attributes(retrier) for retrier in _objects(fields, key)]
+        elif key in _OPENED and type(value) is dict and value:
+            attributes |= {f"{key}.{name}": item for name, item in copied(value).items()}
         else:
-            attributes[key] = value
-    return json_value(attributes)
+            attributes[key] = json_value(value)
+    return attributes

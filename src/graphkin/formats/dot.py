@@ -101,12 +101,12 @@ def _edge(tail: str, head: str, given: Attributes, clusters: dict[str, Node], di
         return Edge(tail, head)
     attributes, direction = _own(given), given.get("dir") if directed else None
     label = _plain(given.get("label", "")) or str(attributes.pop("xlabel", ""))
-    tail = given["ltail"] if given.get("ltail") in clusters else tail
-    head = given["lhead"] if given.get("lhead") in clusters else head
+    tail = str(given["ltail"]) if given.get("ltail") in clusters else tail
+    head = str(given["lhead"]) if given.get("lhead") in clusters else head
     if direction == "back":
         tail, head = head, tail
     elif direction in ("both", "none"):
-        attributes["dir"] = direction
+        attributes["dir"] = str(direction)
     return Edge(tail, head, label, str(attributes.pop("kind", "")), attributes)
 
 

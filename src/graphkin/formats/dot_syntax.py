@@ -26,6 +26,8 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ANGLE = re.compile("[<>]")
+_ATTRIBUTE_SIZE = 64
+_MAX_COPIED = 256 << 20
 
 
 class Html(str):
@@ -74,6 +76,7 @@ class _Parser:
         self.result = DotGraph(Subgraph(""))
         self.defaults: dict[str, Attributes] = {"node": {}, "edge": {}}
         self.edges_stated = 0
+        self.copied = 0
 
     def graph(self) -> DotGraph:
         self.result.strict = self._keyword("strict")
@@ -120,34 +123,44 @@ class _Parser:
             self._connect(tails, heads, attributes)
         if len(ends) == 1:
             for name in stated:
-                self.result.nodes[name] = self.result.nodes[name] | attributes
+                self.result.nodes[name] = self._merged(self.result.nodes[name], attributes)
 
     def _set_defaults(self, scope: Subgraph, what: str, attributes: Attributes) -> None:
         if what == "graph":
             scope.attributes |= attributes
         else:
             scope.defaults[what] |= attributes
-            self.defaults[what] = self.defaults[what] | attributes
+            self.defaults[what] = self._merged(self.defaults[what], attributes)
+
+    def _merged(self, old: Attributes, new: Attributes, uses: int = 1) -> Attributes:
+        """Defaults are copied to every node and edge, so a small file could describe a huge graph."""
+        merged = old | new if new else old
+        if merged:
+            self.copied += uses * sum(map(len, merged.values()), _ATTRIBUTE_SIZE * len(merged))
+            if self.copied > _MAX_COPIED:
+                raise self.tokens.error(f"the attributes add up to more than the limit of {_MAX_COPIED >> 20} MB")
+        return merged
 
     def _subgraph(self, scope: Subgraph, depth: int) -> dict[str, None]:
         check_size(depth=depth)
-        name = self._text("a name or '{'") if self._keyword("subgraph") and self.tokens.kind != "{" else ""
+        name = str(self._text("a name or '{'")) if self._keyword("subgraph") and self.tokens.kind != "{" else ""
         self.tokens.expect("{")
         inner = scope.subgraphs.setdefault(name or len(scope.subgraphs), Subgraph(name, scope))
         outer = self.defaults
-        self.defaults = {what: outer[what] | own if own else outer[what] for what, own in inner.defaults.items()}
+        self.defaults = {what: self._merged(outer[what], own) for what, own in inner.defaults.items()}
         self._body(inner, "}", depth)
         self.defaults = outer
         return inner.members
 
     def _node_name(self) -> str:
-        return self._text("a node's name")
+        return str(self._text("a node's name"))
 
     def _nodes(self, name: str, scope: Subgraph) -> dict[str, None]:
         names: dict[str, None] = {}
         while True:
             names[name] = None
-            self.result.nodes.setdefault(name, self.defaults["node"])
+            if name not in self.result.nodes:
+                self.result.nodes[name] = self._merged(self.defaults["node"], {})
             holder: Subgraph | None = scope
             while holder and name not in holder.members:
                 holder.members[name] = None
@@ -167,14 +180,14 @@ class _Parser:
         graph = self.result
         self.edges_stated += len(tails) * len(heads)
         check_size(len(graph.nodes), self.edges_stated)
-        complete = self.defaults["edge"] | attributes
+        complete = self._merged(self.defaults["edge"], attributes, len(tails) * len(heads) or 1)
         for tail, head in product(tails, heads) if tails and heads else ():
             key: object = len(graph.edges)
             if graph.strict or "key" in attributes:
                 ends = (tail, head) if graph.directed else frozenset((tail, head))
                 key = ends if graph.strict else (ends, attributes["key"])
             if known := graph.edges.get(key):
-                graph.edges[key] = (known[0], known[1], known[2] | attributes)
+                graph.edges[key] = (known[0], known[1], self._merged(known[2], attributes))
             else:
                 graph.edges[key] = (tail, head, complete)
 
@@ -182,7 +195,7 @@ class _Parser:
         attributes, tokens = {}, self.tokens
         while tokens.skip("["):
             while not tokens.skip("]"):
-                key = self._text("an attribute or ']'")
+                key = str(self._text("an attribute or ']'"))
                 tokens.expect("=")
                 attributes[key] = self._text("a value")
                 if tokens.kind in (",", ";"):
@@ -198,7 +211,8 @@ class _Parser:
         parts = [tokens.expect("string", wanted)[1:-1]]
         while tokens.skip("+"):
             parts.append(tokens.expect("string", "quoted text")[1:-1])
-        return _ESCAPE.sub(_unescape, "".join(parts))
+        text = "".join(parts)
+        return _ESCAPE.sub(_unescape, text) if "\\" in text else text
 
     def _html(self) -> Html:
         tokens, depth = self.tokens, 0

@@ -21,6 +21,7 @@ _ENUMS = {
     "switch_mode": ("immediate", "sync", "at end"),
     "state_machine_type": ("root", "nested", "grouped"),
 }
+_LONGEST_PATH = 1000
 _RENAMED = {"advance_expression": "guard", "priority": "cost"}
 
 
@@ -89,6 +90,7 @@ class _Reader:
     def _add_node(self, name: str, resource: Section, parent: str | None, depth: int) -> None:
         """A state is a composite if it is a machine, or a blend tree or blend space with machines in it."""
         id = _path(parent, name)
+        self._check_path(id, resource)
         if id in self.nodes:
             id += f"#{len(self.nodes)}"
         machines: list[tuple[str, Section]] = []
@@ -104,10 +106,11 @@ class _Reader:
     ) -> dict[str, Any]:
         """The properties of a resource and of those inside it. Machines met on the way are put in `machines`."""
         if id(resource) in self.visited:  # a resource may be used many times over
-            self.copied += 1 + len(resource.properties)
+            self.copied += 1 + len(str(resource.properties)) // 32
             check_copied(self.copied)
         self.visited.add(id(resource))
         check_size(depth=depth)
+        self._check_path(path, resource)
         if resource.tag == "ext_resource":
             return {f"{path}uses": _plain(resource.header.get("path"))}
         kind, is_machine = str(resource.header.get("type")).removeprefix("AnimationNode"), _is_machine(resource)
@@ -122,6 +125,10 @@ class _Reader:
             else:
                 settings |= self._settings(part, f"{path}{_short(key)}/", machines, depth + 1)
         return settings
+
+    def _check_path(self, path: str, resource: Section) -> None:
+        if len(path) > _LONGEST_PATH:
+            raise self.source.error(f"a path is longer than the limit of {_LONGEST_PATH:,} characters", resource.line)
 
     def _add_states(self, machine: Section, parent: str | None, depth: int) -> None:
         for key, value in machine.properties.items():
@@ -145,7 +152,7 @@ class _Reader:
     def _required(self, value: Any, machine: Section) -> Section:
         resource = self._resource(value)
         if resource is None:
-            raise self.source.error(f"{str(_plain(value))[:60]} is not a resource of this file", machine.line)
+            raise self.source.error(f"{_plain(value)!r:.60} is not a resource of this file", machine.line)
         return resource
 
     def _transitions(self, machine: Section, depth: int) -> Iterator[tuple[str, str, dict[str, Any]]]:

@@ -21,7 +21,7 @@ _SKIP = re.compile(_GAP)
 _STATEMENT = re.compile(
     rf"""(?P<arrow>(?P<source>{_NAME}){_STYLE}\s*+-->\s*+(?P<target>{_NAME}){_STYLE}
         (?:[ \t]*+:(?P<trigger>{_TEXT})|{_ENDS}))
-    |(?P<note>note\s++(?:(?:left|right)\ of\s++(?P<noted>{_NAME})(?:[ \t]*+:[^\n]*+|(?s:.*?)\n[ \t]*+end\ note\b)
+    |(?P<note>note\s++(?:(?:left|right)\ of\s++{_NAME}(?:[ \t]*+:[^\n]*+|(?s:.*?)\n[ \t]*+end\ note\b)
         |"[^"]*+"\s*+as\s[^\n]*+))
     |(?P<declaration>state\s++(?:"(?P<title>[^"]*+)"\s*+as[ \t]++)?(?P<declared>(?:{_NAME}|-(?!->))++){_STYLE}
         (?:[ \t]*+(?:<<(?P<kind>fork|join|choice)>>)|[ \t]++\[\[(?P<old_kind>fork|join|choice)\]\])?

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from graphkin.errors import InvalidGraphError
 from graphkin.formats.properties import PropertyGraph
 from graphkin.formats.source import Source
-from graphkin.formats.values import as_list, expect
+from graphkin.formats.values import as_list, copied, expect, inside
 from graphkin.graph import Edge, Graph, Node
-from graphkin.graph.document import json_value, validated
+from graphkin.graph.document import validated
 
 EXTRAS = "graphkin"
 """The key of what has no place among plain data: weights, ranges, and attributes with names such as `label`."""
@@ -28,41 +28,48 @@ class _Extras(Struct):
 
 def read(source: Source) -> Iterator[Graph]:
     for index, document in enumerate(as_list(source.document)):
-        place = f"$[{index}]" if isinstance(source.document, list) else "$"
-        yield _parse(expect(document, dict, place), place)
+        try:
+            yield _parse(expect(document, dict, "$"))
+        except InvalidGraphError as error:
+            raise inside(f"[{index}]" if isinstance(source.document, list) else "", error) from None
 
 
-def _parse(document: Data, place: str) -> Graph:
-    nodes = []
-    for index, data in enumerate(_entries(document, "nodes", place)):
-        nodes.append((_key(data.pop("id", index), f"{place}.nodes[{index}].id"), data))
+def _parse(document: Data) -> Graph:
+    listed = _entries(document, "nodes")
+    nodes = [(_key(data.pop("id", index), "nodes", index, "id"), data) for index, data in enumerate(listed)]
     edges, field = [], "links" if "links" in document else "edges"
-    for index, data in enumerate(_entries(document, field, place)):
-        inner = f"{place}.{field}[{index}]"
-        if document.get("multigraph", True):
+    keyed = document.get("multigraph", True)
+    for index, data in enumerate(_entries(document, field)):
+        if keyed:
             data.pop("key", None)
-        edges.append(
-            (_key(data.pop("source", None), f"{inner}.source"), _key(data.pop("target", None), f"{inner}.target"), data)
-        )
-    ends = {end for edge in edges for end in edge[:2]}
-    by_position: dict[Hashable, Hashable] = {index: key for index, (key, _) in enumerate(nodes)}
-    if ends <= by_position.keys() and not ends <= set(by_position.values()):  # D3 and networkx 1 count positions
-        edges = [(by_position[source], by_position[target], data) for source, target, data in edges]
-    data = validated(document.get("graph") or {}, dict[str, Any] | list[tuple[str, Any]], f"{place}.graph")  # type: ignore[arg-type]
-    return assemble(
-        nodes, edges, json_value(dict(data)), expect(document.get("directed", False), bool, f"{place}.directed")
-    )
+        source, target = data.pop("source", None), data.pop("target", None)
+        edges.append((_key(source, field, index, "source"), _key(target, field, index, "target"), data))
+    if _count_positions(edges, {key for key, _ in nodes}):
+        edges = [(nodes[source][0], nodes[target][0], data) for source, target, data in edges]
+    graph = document.get("graph") or {}
+    if isinstance(graph, list):  # networkx 1 wrote pairs
+        graph = dict(validated(graph, list[tuple[str, Any]], "$.graph"))
+    directed = expect(document.get("directed", False), bool, "$.directed")
+    return assemble(nodes, edges, copied(expect(graph, dict, "$.graph")), directed)
 
 
-def _entries(document: Data, field: str, place: str) -> Iterator[Data]:
-    for entry in expect(document.get(field), list, f"{place}.{field}"):
-        yield json_value(expect(entry, dict, f"{place}.{field}"))
+def _entries(document: Data, field: str) -> list[Data]:
+    return [copied(entry) for entry in validated(document.get(field), list[dict], f"$.{field}")]
 
 
-def _key(value: Any, place: str) -> Hashable:
-    if value is None or isinstance(value, dict):
-        raise InvalidGraphError(f"at {place}: expected the id of a node")
-    return tuple(_key(item, place) for item in value) if isinstance(value, list) else value
+def _key(value: Any, field: str, index: int, role: str) -> Any:
+    if type(value) is list:
+        return tuple(_key(item, field, index, role) for item in value)
+    if value is None or type(value) is dict:
+        raise InvalidGraphError(f"at $.{field}[{index}].{role}: expected the id of a node")
+    return value
+
+
+def _count_positions(edges: list[tuple[Any, Any, Data]], keys: set[Hashable]) -> bool:
+    """Whether the ends of the edges are positions in the list of nodes, as in D3 and networkx 1, and not ids."""
+    if not all(type(end) is int and 0 <= end < len(keys) for edge in edges for end in edge[:2]):
+        return False
+    return not all(source in keys and target in keys for source, target, _ in edges)
 
 
 def assemble(
@@ -70,30 +77,27 @@ def assemble(
 ) -> Graph:
     """A graph from nodes with any keys. An end that is not listed is a node without data, as in networkx."""
     builder = PropertyGraph(directed)
-    ids: dict[Hashable, str] = {}
-    taken = {key for key, _ in nodes if isinstance(key, str)}
+    ids: dict[Hashable, str] = {key: key for key, _ in nodes if type(key) is str}
+    taken = set(ids)
 
-    def id_of(key: Hashable) -> str:
-        if key not in ids:
-            id = key if isinstance(key, str) else str(key)
-            while not isinstance(key, str) and id in taken:  # 1 and "1" are two nodes
-                id += "'"
-            taken.add(id)
-            ids[key] = id
-        return ids[key]
+    def new_id(key: Hashable) -> str:
+        id = str(key)
+        while id in taken:  # 1 and "1" are two nodes
+            id += "'"
+        taken.add(id)
+        return ids.setdefault(key, id)
 
-    for key, _ in nodes:
-        id_of(key)
+    for key in [key for key, _ in nodes if key not in ids]:
+        new_id(key)
     for key, fields in nodes:
         parent = fields.get("parent")
-        nested = isinstance(parent, str | int) and parent != key and parent in ids
+        nested = type(parent) in (str, int) and parent != key and parent in ids
         builder.node(ids[key], fields, ids[fields.pop("parent")] if nested else None)
     for source, target, fields in edges:
-        ends = id_of(source), id_of(target)
-        for end in ends:
-            if end not in builder.nodes:
-                builder.node(end, {})
-        builder.edge(*ends, fields)
+        for end in (source, target):
+            if end not in ids:
+                builder.node(new_id(end), {})
+        builder.edge(ids[source], ids[target], fields)
     return _with_extras(builder.graph(data))
 
 

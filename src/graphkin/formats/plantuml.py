@@ -1,9 +1,10 @@
 """PlantUML state diagrams."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
-from graphkin.errors import ReadError
+from graphkin.errors import NotAMachineError, ReadError
 from graphkin.formats.plantuml_lines import Block, Statements, blocks
 from graphkin.formats.source import Source
 from graphkin.formats.state_diagram import Scope, State, StateDiagram
@@ -45,17 +46,19 @@ _KINDS = {
 
 def read(source: Source) -> list[Graph]:
     graphs = []
+    refusal = source.not_a_machine("holds no PlantUML state diagram")
     for block in blocks(source):
         try:
             graph = _Reader(source).read(block)
-        except ReadError:
+        except ReadError as error:
             if any(_STATE_DIAGRAM.match(line) for _, line in block.lines):
                 raise
-            continue  # another kind of diagram
+            refusal = NotAMachineError(*error.args)  # most likely another kind of diagram
+            continue
         if graph.nodes:
             graphs.append(graph)
     if not graphs:
-        raise source.not_a_machine("holds no PlantUML state diagram")
+        raise refusal
     return graphs
 
 
@@ -76,8 +79,12 @@ class _Reader:
                 ends = found.group("right", "left") if "<" in found["arrow"] else found.group("left", "right")
                 source, target = self._end(ends[0], scope, True), self._end(ends[1], scope, False)
                 self.diagram.connect(source, target, one_line(found["text"] or ""))
-        self.diagram.root.texts["include"] = statements.includes
-        return self.diagram.graph(block.name)
+        self.diagram.root.texts["include"] = [path for _, path in statements.includes]
+        graph = self.diagram.graph(block.name)
+        for number, path in statements.includes if graph.nodes else ():
+            cause = f"{path!r} is not read, so any states that it adds are missing"
+            warnings.warn(str(self.source.error(cause, number)), stacklevel=2)
+        return graph
 
     def _declare(self, statements: Statements) -> Iterator[tuple[Scope, re.Match[str]]]:
         """Take in the declarations, and yield the arrows and the lines of text for later."""
@@ -129,7 +136,6 @@ class _Reader:
     def _state(self, text: str, scope: Scope) -> State:
         """The state that a name or a dotted path stands for, made in `scope` if it is new."""
         first, *path = [_unquoted(text)] if _is_quoted(text) else [step for step in text.split(".") if step] or [text]
-        check_size(depth=len(path))
         namesakes = self.by_name.get(first, ())
         if len(namesakes) == 1:
             state = namesakes[0]
@@ -142,6 +148,7 @@ class _Reader:
 
     def _add(self, name: str, scope: Scope) -> State:
         state = self.by_owner[scope.owner, name] = self.diagram.add(name, scope, one_line(name))
+        check_size(depth=len(list(scope.owner.lineage())))
         self.by_name.setdefault(name, []).append(state)
         return state
 

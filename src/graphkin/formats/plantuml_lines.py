@@ -1,7 +1,6 @@
 """The statements of a PlantUML file: its diagrams, without comments, preprocessor lines, styles and captions."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -87,7 +86,7 @@ class Statements:
     def __init__(self, source: Source, block: Block) -> None:
         self.notes: set[str] = set()
         """The names of floating notes, which arrows can be drawn to."""
-        self.includes: list[str] = []
+        self.includes: list[Line] = []
         self._source, self._lines = source, iter(block.lines)
         self._constants: dict[str, str] = {}
         self._growth = 0
@@ -106,9 +105,7 @@ class Statements:
                 self._constants[name] = value.strip("\"'") if define[2] else value
         elif include := _INCLUDE.fullmatch(line):
             if not include[1].startswith("<"):  # PlantUML's standard library holds only icons and styles
-                self.includes.append(include[1])
-                cause = f"{include[1]!r} is not read, so any states that it adds are missing"
-                warnings.warn(str(self._source.error(cause, number)), stacklevel=2)
+                self.includes.append((number, include[1]))
         else:
             raise self._source.error(
                 f"{line[:40]!r} needs the preprocessor; read what `plantuml -preproc` writes", number

@@ -87,7 +87,7 @@ class StateDiagram:
         key = (scope, symbol, is_source and symbol == "[*]")
         if key not in self._pseudo:
             kind = "history" if symbol in _HISTORY_DEPTHS else "start" if is_source else "final"
-            self._pseudo[key] = state = self.add(scope.owner.name + symbol, scope, "", kind)
+            self._pseudo[key] = state = self.add(scope.owner.name[:80] + symbol, scope, "", kind)
             if kind == "history":
                 state.texts["depth"] = [_HISTORY_DEPTHS[symbol]]
         return self._pseudo[key]
@@ -187,7 +187,7 @@ class StateDiagram:
             for number, members in sorted(regions.items()):
                 region = members[0]
                 if len(members) > 1:
-                    region = State(f"{owner.name}--{number + 1}", label="")
+                    region = State(f"{owner.name[:80]}--{number + 1}", label="")
                     children[region] = members
                 region.initial = False
                 children[owner].append(region)

@@ -4,6 +4,7 @@ import json
 from typing import Any, TypeVar
 
 from graphkin.errors import InvalidGraphError
+from graphkin.graph.document import json_value
 
 T = TypeVar("T")
 
@@ -19,9 +20,19 @@ def expect(value: Any, wanted: type[T], place: str) -> T:
     return value
 
 
+def inside(step: str, error: InvalidGraphError) -> InvalidGraphError:
+    """The same fault as seen from one level further out, so that no path is built unless something is wrong."""
+    return InvalidGraphError(str(error).replace("at $", "at $" + " ".join(step.split()), 1))
+
+
 def as_list(value: Any) -> list[Any]:
     """The items of a field that holds none, one or a list."""
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def copied(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields of an object as attributes. Text, the usual case, needs no check."""
+    return {key: value if type(value) is str else json_value(value) for key, value in fields.items()}
 
 
 def compact(value: Any) -> str:

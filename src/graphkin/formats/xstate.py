@@ -1,14 +1,14 @@
-"""XState machines as JSON: the configurations of versions 4 and 5, and what `JSON.stringify(machine)` writes."""
+"""XState machines as JSON: what `createMachine` takes in versions 4 and 5."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from graphkin.errors import InvalidGraphError
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
 from graphkin.formats.uml_labels import duration
-from graphkin.formats.values import as_list, compact, expect
+from graphkin.formats.values import as_list, compact, expect, inside
 from graphkin.graph import Graph
 from graphkin.graph.document import as_text, json_value
 
@@ -20,16 +20,18 @@ _OUTCOMES = {"onDone": "done.invoke", "onError": "error.invoke", "onSnapshot": "
 _NOT_OF_STATES = _STRUCTURE | _REMARKS | {"predictableActionArguments", "preserveActionOrder"}
 _NOT_OF_TRANSITIONS = _REMARKS | {"target", "event", "eventType", "source", "delay"}
 _NOT_OF_SERVICES = _REMARKS | {"src", "id", "type", *_OUTCOMES}
+_OTHER_TRIGGERS = frozenset({"always", "onDone", "after", "target", "invoke"})
+_LONGEST_PATH = 500
+"""A state's id is its path, unless that is longer than this."""
 _STEP = re.compile(r"(?:[^.\\]++|\\.)++")
 
 
-class _State(NamedTuple):
-    id: str | None
-    """None for the machine itself."""
-    parent: "_State | None"
-    config: dict[str, Any]
-    place: str
-    children: "dict[str, _State]"
+class _State:
+    __slots__ = ("children", "config", "id", "key", "parent")
+
+    def __init__(self, id: str | None, key: str, parent: "_State | None", config: dict[str, Any]) -> None:
+        self.id, self.key, self.parent, self.config = id, key, parent, config  # the machine itself has no id
+        self.children: dict[str, _State] = {}
 
 
 def read(source: Source) -> Iterator[Graph]:
@@ -37,108 +39,135 @@ def read(source: Source) -> Iterator[Graph]:
 
 
 class _Reader:
+    """In a message, `$` is the state that is being read, until `inside` has put that state's own path before it."""
+
     def __init__(self) -> None:
         self.chart = Statechart(by_prefix=True)
-        self.states: list[tuple[str, _State]] = []
         self.by_id: dict[str, _State] = {}
+        self.start: str | None = None
+        """Where a transition to the machine itself leads."""
 
     def read(self, config: dict[str, Any]) -> Graph:
         expect(config.get("states"), dict, "$.states")
         name = as_text(config.get("id", config.get("key")))
-        if _kind(config, "$") == "parallel":
-            root, attributes = self._add(name, "(machine)", None, config, "$", initial=True), {}
+        if _kind(config) == "parallel":
+            root, attributes = self._add("(machine)", name, None, config, True), {}
         else:
-            root, attributes = _State(None, None, config, "$", {}), _state_attributes(config, "", "$")
-            self._add_children(name, root)
-        self.by_id.setdefault(name or "(machine)", root)
-        for key, state in self.states:
-            self._add_transitions(key, state)
+            root, attributes = _State(None, name, None, config), _state_attributes(config, "")
+            self._add_children(root, "")
+            self.start = _initial(config)
+        self.by_id[name or "(machine)"] = root
+        self._add_transitions(root)
         return self.chart.graph(name, attributes)
 
-    def _add(self, key: str, id: str, parent: _State | None, config: Any, place: str, *, initial: bool) -> _State:
-        state = _State(self.chart.unused_id(id), parent, expect(config, dict, place), place, {})
-        kind = _kind(config, place)
-        attributes = _state_attributes(config, kind, place)
-        self.chart.state(state.id or "", key, kind, attributes, parent.id if parent else None, initial)
-        self._add_children(key, state)
+    def _add(self, id: str, key: str, parent: _State | None, config: Any, initial: bool) -> _State:
+        kind = _kind(expect(config, dict, "$"))
+        if id in self.chart.nodes or len(id) > _LONGEST_PATH:
+            id = self.chart.unused_id(f"{key}#{len(self.chart.nodes)}")
+        self.chart.state(id, key, kind, _state_attributes(config, kind), parent.id if parent else None, initial)
+        state = _State(id, key, parent, config)
+        if "id" in config:
+            self.by_id[expect(config["id"], str, "$.id")] = state
+        if "states" in config:
+            self._add_children(state, kind)
         return state
 
-    def _add_children(self, name: str, state: _State) -> None:
-        self.states.append((name, state))
-        config, place = state.config, state.place
-        if "id" in config:
-            self.by_id[expect(config["id"], str, f"{place}.id")] = state
-        children = expect(config.get("states", {}), dict, f"{place}.states")
-        initial = _initial(config, children, place) if children and _kind(config, place) != "parallel" else None
-        for key, child in children.items():
-            id = f"{state.id}.{key}" if state.parent else key
-            state.children[key] = self._add(key, id, state, child, f"{place}.states.{key}", initial=key == initial)
+    def _add_children(self, state: _State, kind: str) -> None:
+        children = expect(state.config["states"], dict, "$.states")
+        initial = _initial(state.config) if kind != "parallel" else None
+        prefix = f"{state.id}."[: _LONGEST_PATH + 1] if state.parent else ""
+        for key, config in children.items():
+            try:
+                state.children[key] = self._add(prefix + key, key, state, config, key == initial)
+            except InvalidGraphError as error:
+                raise inside(f".states.{key}", error) from None
 
-    def _add_transitions(self, key: str, state: _State) -> None:
-        config, place = state.config, state.place
-        for event, value in _handlers(config.get("on") or {}, f"{place}.on"):
-            self._add_choices(state, event, value, f"{place}.on.{event}")
+    def _add_transitions(self, state: _State) -> None:
+        config = state.config
+        if handlers := config.get("on"):
+            for event, value in _handlers(handlers):
+                self._add_choices(state, event, value, ".on.")
+        if not _OTHER_TRIGGERS.isdisjoint(config):
+            self._add_other_transitions(state, config)
+        for key, child in state.children.items():
+            try:
+                self._add_transitions(child)
+            except InvalidGraphError as error:
+                raise inside(f".states.{key}", error) from None
+
+    def _add_other_transitions(self, state: _State, config: dict[str, Any]) -> None:
         if "always" in config:
-            self._add_choices(state, "", config["always"], f"{place}.always")
+            self._add_choices(state, "", config["always"], ".always")
         if "onDone" in config:
-            self._add_choices(state, f"done.state.{key}", config["onDone"], f"{place}.onDone")
-        for delay, value in _pairs(config.get("after") or {}, "delay", f"{place}.after"):
-            self._add_choices(state, "", value, f"{place}.after.{delay}", after=duration(delay))
-        services = [service for service in as_list(config.get("invoke")) if isinstance(service, dict)]
-        for service in services:
-            name = _service_id(service) or (_call(service.get("src")) if len(services) > 1 else "")
-            for field, event in _OUTCOMES.items():
-                if field in service:
-                    self._add_choices(state, f"{event}.{name}".rstrip("."), service[field], f"{place}.invoke.{field}")
+            self._add_choices(state, f"done.state.{state.key}", config["onDone"], ".onDone")
+        if timers := config.get("after"):
+            for delay, value in _pairs(timers, "delay", "$.after"):
+                self._add_choices(state, "", value, ".after", {"after": duration(delay)})
         if "target" in config:  # a history state's default
-            self._add_choices(state, "", {"target": config["target"]}, place)
+            self._add_choices(state, "", {"target": config["target"]}, "")
+        services = as_list(config.get("invoke"))
+        for service in services:
+            if isinstance(service, dict):
+                name = _service_id(service) or (_call(service.get("src")) if len(services) > 1 else "")
+                for field, event in _OUTCOMES.items():
+                    if field in service:
+                        self._add_choices(state, f"{event}.{name}" if name else event, service[field], ".invoke")
 
-    def _add_choices(self, state: _State, event: str, value: Any, place: str, **timer: Any) -> None:
+    def _add_choices(self, state: _State, event: str, value: Any, field: str, timer: Any = None) -> None:
         """Add a transition, or a list of alternatives. Null stands for a transition that only consumes the event."""
-        for choice in value if isinstance(value, list) else [value]:
-            if choice is None or isinstance(choice, str):
-                paths, attributes = as_list(choice), timer
-            else:
-                paths = as_list(expect(choice, dict, place).get("target"))
-                attributes = timer | _transition_attributes(choice)
-            targets = [self._target(state, expect(path, str, f"{place}.target")) for path in paths if path != ""]
-            self.chart.transition(state.id, targets, event, attributes)
+        try:
+            for choice in value if type(value) is list else (value,):
+                paths, attributes = choice, timer
+                if choice is not None and type(choice) is not str:
+                    paths = expect(choice, dict, "$").get("target")
+                    if len(choice) > 1 or paths is None:
+                        attributes = _transition_attributes(choice) | (timer or {})
+                if paths and type(paths) is str:
+                    targets = [self._target(state, paths)]
+                else:
+                    targets = [self._target(state, path) for path in as_list(paths) if expect(path, str, "$.target")]
+                self.chart.transition(state.id, targets, event, attributes)
+        except InvalidGraphError as error:
+            raise inside(field + event if field == ".on." else field, error) from None
 
     def _target(self, source: _State, path: str) -> str:
         """The id of the state that a path leads to. One that leads nowhere is the id of an external node."""
         start = source if path[0] == "." else source.parent or source
-        if path in start.children:
-            return start.children[path].id or ""
-        steps = [re.sub(r"\\(.)", r"\1", step) if "\\" in step else step for step in _STEP.findall(path)]
-        state: _State | None = start
-        if path[0] == "#":
-            state, steps = (
-                (self.by_id[path[1:]], []) if path[1:] in self.by_id else (self.by_id.get(steps[0][1:]), steps[1:])
-            )
-        for step in steps:
+        state = start.children.get(path) or self._follow(start, path)
+        id = state and (self.start if state.id is None else state.id)
+        return self.chart.unused_id(path) if id is None else id
+
+    def _follow(self, start: _State, path: str) -> _State | None:
+        if path[0] == "#" and path[1:] in self.by_id:
+            return self.by_id[path[1:]]
+        steps = [re.sub(r"\\(.)", r"\1", step) for step in _STEP.findall(path)] if "\\" in path else path.split(".")
+        state = self.by_id.get(steps.pop(0)[1:]) if path[0] == "#" else start
+        for step in filter(None, steps):
             state = state and state.children.get(step)
-        if state and state.id is None:  # to enter the machine is to enter its initial state
-            state = next((child for child in state.children.values() if self.chart.nodes[child.id or ""].initial), None)
-        return state.id or "" if state else self.chart.unused_id(path)
+        return state
 
 
-def _kind(config: dict[str, Any], place: str) -> str:
-    name = config.get("type") or ("parallel" if config.get("parallel") else "history" if config.get("history") else "")
-    if name and expect(name, str, f"{place}.type") not in _KINDS:
-        raise InvalidGraphError(f"at {place}.type: unknown type {name!r}; the types are {', '.join(_KINDS)}")
-    return _KINDS.get(name, "")
+def _kind(config: dict[str, Any]) -> str:
+    if not (name := config.get("type")):
+        return "parallel" if config.get("parallel") else "history" if config.get("history") else ""
+    if expect(name, str, "$.type") not in _KINDS:
+        raise InvalidGraphError(f"at $.type: unknown type {name!r}; the types are {', '.join(_KINDS)}")
+    return _KINDS[name]
 
 
-def _initial(config: dict[str, Any], children: dict[str, Any], place: str) -> str | None:
-    initial = config.get("initial")
+def _initial(config: dict[str, Any]) -> str | None:
+    """The key of the initial child. A machine that XState wrote out gives the child's id instead."""
+    initial, children = config.get("initial"), config["states"]
     if isinstance(initial, dict):
         initial = next(iter(as_list(initial.get("target"))), None)
-    if initial is None or (name := as_text(initial)) in children:
-        return None if initial is None else name
+    if initial is None or not children:
+        return None
+    if (name := as_text(initial)) in children:
+        return name
     for key, child in children.items():
         if name == f".{key}" or (isinstance(child, dict) and name == f"#{child.get('id')}"):
             return key
-    raise InvalidGraphError(f"at {place}.initial: the initial state {initial!r} is not one of this state's `states`")
+    raise InvalidGraphError(f"at $.initial: the initial state {initial!r} is not one of this state's `states`")
 
 
 def _pairs(field: Any, key: str, place: str) -> list[tuple[str, Any]]:
@@ -148,15 +177,16 @@ def _pairs(field: Any, key: str, place: str) -> list[tuple[str, Any]]:
     return list(expect(field, dict, place).items())
 
 
-def _handlers(field: Any, place: str) -> list[tuple[str, Any]]:
+def _handlers(field: Any) -> Iterable[tuple[str, Any]]:
     """Whatever the order of the keys, XState tries the exact event first, then ever wider wildcards."""
-    pairs = _pairs(field, "event", place)
-    if isinstance(field, dict):
-        pairs.sort(key=lambda pair: (pair[0].endswith("*"), -len(pair[0])))
-    return pairs
+    if type(field) is not dict:
+        return _pairs(field, "event", "$.on")
+    if "*" in (events := "".join(field)) or "." in events:
+        return sorted(field.items(), key=lambda pair: (pair[0].endswith("*"), -len(pair[0])))
+    return field.items()
 
 
-def _state_attributes(config: dict[str, Any], kind: str, place: str) -> dict[str, Any]:
+def _state_attributes(config: dict[str, Any], kind: str) -> dict[str, Any]:
     """Every field that is neither structure nor remark, so a field that XState does not define still shows."""
     attributes: dict[str, Any] = {}
     for key, value in config.items():
@@ -165,7 +195,7 @@ def _state_attributes(config: dict[str, Any], kind: str, place: str) -> dict[str
         if key in _ACTION_LISTS:
             attributes[_ACTION_LISTS[key]] = _calls(value)
         elif key == "invoke":
-            attributes[key] = "; ".join(_service(service, f"{place}.invoke") for service in as_list(value))
+            attributes[key] = "; ".join(map(_service, as_list(value)))
         elif key == "context" and isinstance(value, dict):
             attributes["data"] = "; ".join(f"{name} = {compact(item)}" for name, item in sorted(value.items()))
         elif key == "tags":
@@ -174,7 +204,7 @@ def _state_attributes(config: dict[str, Any], kind: str, place: str) -> dict[str
             attributes["output" if key == "data" else key] = json_value(value)
     if kind == "history":
         attributes["depth"] = "deep" if config.get("history") == "deep" else "shallow"
-    if isinstance(initial := config.get("initial"), dict) and initial.get("actions"):
+    if type(initial := config.get("initial")) is dict and initial.get("actions"):
         attributes["initial_action"] = _calls(initial["actions"])
     return attributes
 
@@ -206,23 +236,26 @@ def _direction(config: dict[str, Any], internal: bool) -> dict[str, Any]:
 
 
 def _calls(value: Any) -> str:
-    return "; ".join(map(_call, as_list(value)))
+    return "; ".join(map(_call, value)) if type(value) is list else _call(value)
 
 
 def _call(value: Any) -> str:
     """An action, guard or service: its name, then its parameters in brackets."""
     if not isinstance(value, dict):
         return " ".join(value.split()) if isinstance(value, str) else compact(value)
+    if len(value) == 1 and "type" in value:
+        return as_text(value["type"])
     rest = {key: item for key, item in value.items() if key not in ("type", "description") and item not in (None, {})}
     name = rest.pop("name", "") if value.get("type") == "xstate.guard" else value.get("type", "")
     return f"{name}({compact(rest['params'] if rest.keys() == {'params'} else rest)})" if rest else as_text(name)
 
 
-def _service(service: Any, place: str) -> str:
+def _service(service: Any) -> str:
     if isinstance(service, str):
         return service
-    options = {key: value for key, value in expect(service, dict, place).items() if key not in _NOT_OF_SERVICES}
-    return _call({**options, "type": _call(service.get("src", ""))})
+    options = {key: value for key, value in expect(service, dict, "$.invoke").items() if key not in _NOT_OF_SERVICES}
+    name = _call(service.get("src", ""))
+    return _call({**options, "type": name}) if options else name
 
 
 def _service_id(service: dict[str, Any]) -> str:
