@@ -34,7 +34,8 @@ class Change:
     attribute: str | None = None
     """What was modified: the name of an attribute or, if `builtin`, of a part of the model.
 
-    A move has `initial` here if the node gained or lost that mark on the way.
+    A move has `initial` here if the node gained or lost that mark on the way, and a renaming has `kind` if the
+    node is named by its kind, which therefore changed too.
     """
     builtin: bool = False
     """Whether `attribute` is label, kind, weight, ordered, initial, source, target, directed or ranges."""

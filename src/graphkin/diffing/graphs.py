@@ -1,7 +1,8 @@
 """The diff of two graphs."""
 
-from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
+
+import numpy as np
 
 from graphkin.diffing.edges import pair_edges
 from graphkin.diffing.gains import SharedFacts, literal_view
@@ -16,44 +17,56 @@ from graphkin.measures.large.isomorphism import isomorphism
 from graphkin.measures.large.search import search
 from graphkin.measures.measure import DIGITS, Measure
 from graphkin.measures.pins import positions
+from graphkin.solver.budget import Budget
+
+_LEAST_SECONDS_FOR_EQUALITY = 2.0
+
+
+class _Pairing(NamedTuple):
+    mapping: np.ndarray
+    similarity: float
+    upper_bound: float
+    proven: bool
 
 
 def diff_graphs(a: Graph, b: Graph, options: Options) -> Diff:
     """See `graphkin.diff`."""
-    views, settings = (literal_view(a), literal_view(b)), Measure(options)
-    labels, budget = settings.similarity.labels, settings.new_budget()
-    problem = SharedFacts(*views, a.directed and b.directed, positions(options.pins, *views, True), labels)
-    match = None
-    if _names_a_measure(options) and isomorphism(problem, budget) is None:
-        match = measure_for(options).compare(a, b, budget=budget)
-        problem.pins = dict(positions(_unsplit(match), *views, True))
-    found = search(problem, budget)
-    pairs = {a.nodes[i].id: b.nodes[k].id for i, k in enumerate(found.mapping.tolist()) if k >= 0}
+    settings = Measure(options)
+    mapping, similarity, upper_bound, proven = _pairing(a, b, settings)
     pinned = {first for first, _ in options.pins}
-    pairs = kindred(a, b, pairs, pinned, labels)
+    pairs = {a.nodes[i].id: b.nodes[k].id for i, k in enumerate(mapping.tolist()) if k >= 0}
+    pairs = kindred(a, b, pairs, pinned, settings.similarity.labels)
     untangle(a, b, pairs, pinned)
     edge_pairs = pair_edges(a, b, pairs)
-    most = problem.most
-    bounds: Any = [round(gain / most, DIGITS) if most else 1.0 for gain in (found.gain, found.upper)]
-    if match is not None:
-        bounds = match.similarity, match.upper_bound
-    return Diff(
-        list_changes(a, b, pairs, edge_pairs),
-        a,
-        b,
-        [(node.id, pairs[node.id]) for node in a.nodes if node.id in pairs],
-        list(edge_pairs.items()),
-        *bounds,
-        proven=found.proven and (match is None or match.proven),
-    )
+    in_order = [(node.id, pairs[node.id]) for node in a.nodes if node.id in pairs]
+    changes = list_changes(a, b, pairs, edge_pairs)
+    return Diff(changes, a, b, in_order, list(edge_pairs.items()), similarity, upper_bound, proven)
+
+
+def _pairing(a: Graph, b: Graph, settings: Measure) -> _Pairing:
+    options, budget, views = settings.options, settings.new_budget(), (literal_view(a), literal_view(b))
+    pins = positions(options.pins, *views, one_to_one=True)
+    problem = SharedFacts(*views, a.directed and b.directed, pins, settings.similarity.labels)
+    # No option may make equal graphs differ, so this search has a budget of its own.
+    seconds = None if options.time_limit is None else max(options.time_limit, _LEAST_SECONDS_FOR_EQUALITY)
+    if (mapping := isomorphism(problem, Budget(time_limit=seconds))) is not None:
+        return _Pairing(mapping, 1.0, 1.0, True)
+    if not _names_a_measure(options):
+        gain, upper, mapping, proven = search(problem, budget)
+        return _Pairing(mapping, round(gain / problem.most, DIGITS), round(upper / problem.most, DIGITS), proven)
+    # A measure may leave nodes out, such as those below the top level. The diff's own gains pair these.
+    match = measure_for(options).compare(a, b, budget=budget)
+    problem.pins = dict(positions(_unsplit(match), *views, one_to_one=True))
+    found = search(problem, budget)
+    return _Pairing(found.mapping, match.similarity, match.upper_bound, match.proven and found.proven)
 
 
 def _names_a_measure(options: Options) -> bool:
-    return replace(options, labels=None, pins=(), budget=None, time_limit=None) != Options()
+    return options.contains or options.recipe._replace(labels=None) != Options().recipe._replace(labels=None)
 
 
 def _unsplit(match: Match) -> list[tuple[str, str]]:
-    """The pins, and the pairs of a match whose nodes have no other partner."""
+    """The pins, and of each node's pairs in a match the first."""
     pins = match.options.pins
     firsts, seconds = ({pin[side] for pin in pins} for side in (0, 1))
     pairs = list(pins)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from graphkin.diffing.gains import literal_content
 from graphkin.graph import Graph, Node
-from graphkin.labels import LabelSimilarity
+from graphkin.labels import LabelSimilarity, split_words
 from graphkin.measures.hierarchy import with_links
 from graphkin.measures.view import CONTAINS, INITIAL
 
@@ -40,6 +40,9 @@ def _alike(x: Node, y: Node, labels: LabelSimilarity) -> bool:
         return True
     shared = set(literal_content(x).attributes) & set(literal_content(y).attributes)
     if 2 * len(shared) > max(len(x.attributes), len(y.attributes)):
+        return True
+    first, second = set(split_words(x.label)), set(split_words(y.label))
+    if first and second and (first <= second or second <= first):
         return True
     return bool(x.label and y.label and labels.matrix([x.label], [y.label])[0, 0] >= SIMILAR_LABEL)
 

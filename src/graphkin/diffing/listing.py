@@ -101,8 +101,10 @@ class _Listing:
         def change(verb: Any, **fields: Any) -> Change:
             return Change(verb, "node", self.paths.of_node(new.id), old.id, new.id, **fields)
 
+        named_by_kind = old.label == old.kind and new.label == new.kind  # as a tree's node is, if it has no name
         if old.label != new.label:
-            yield change("renamed", old=old.label, new=new.label)
+            kind = "kind" if named_by_kind else None
+            yield change("renamed", old=old.label, new=new.label, attribute=kind, builtin=named_by_kind)
         if new.id in self.moved:
             parents = {"old": self.old_paths.of_node(old.parent), "new": self.paths.of_node(new.parent)}
             flag = "initial" if old.initial != new.initial else None
@@ -121,7 +123,7 @@ class _Listing:
             yield change(
                 "modified", attribute="ordered", builtin=True, old=old.ordered, new=new.ordered, nodes=children
             )
-        for fields in _content_changes(old, new, "kind", "weight"):
+        for fields in _content_changes(old, new, *["kind"] * (not named_by_kind), "weight"):
             yield change("modified", **fields)
 
     @cached_property

@@ -76,7 +76,9 @@ def _change_nodes(change: Change, nodes: dict[str, Node], positions: dict[str, i
     elif change.change == "moved":
         nodes[node_id] = replace(nodes[node_id], parent=change.nodes[0].parent, initial=change.nodes[0].initial)
     elif change.change == "renamed":
-        nodes[node_id] = replace(nodes[node_id], label=change.new)
+        nodes[node_id] = replace(
+            nodes[node_id], label=change.new, kind=change.new if change.attribute else nodes[node_id].kind
+        )
     elif change.builtin and change.attribute == "initial":
         for node in change.nodes:
             if node.id in nodes:

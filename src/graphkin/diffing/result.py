@@ -21,6 +21,7 @@ class Diff(Drawable):
     edge_pairs: list[tuple[int, int]]
     """The edges that are in both, as indices into `a.edges` and `b.edges`. One may have been given another end."""
     similarity: float
+    """The mapping's score: under the measure named in the options, or else the share of all facts that it keeps."""
     upper_bound: float
     proven: bool
     """Whether the mapping behind the changes is known to be a best one. The changes are correct either way."""

@@ -20,12 +20,15 @@ the max-flow min-cut theorem, that is so if margins can flow along the supports 
 """
 
 from collections.abc import Callable, Iterator
+from itertools import count
 
 import numpy as np
 
 from graphkin.measures.large.problem import Problem, Side
 
 _TINY = 1e-9
+_VISITS_PER_NODE = 20
+"""Limits the search for a flow. Anchors whose demand is still unmet then are given up, which is always safe."""
 
 
 def certify(problem: Problem, mapping: np.ndarray, margins: np.ndarray) -> Iterator[np.ndarray]:
@@ -33,7 +36,7 @@ def certify(problem: Problem, mapping: np.ndarray, margins: np.ndarray) -> Itera
     margins = np.where(problem.pinned() >= 0, np.inf, margins)
     anchors = np.where(margins > -np.inf, mapping, -1)
     sole = None
-    while True:
+    for turn in count():
         yield anchors
         settled = problem.settled(anchors)
         surplus = np.where(anchors >= 0, margins - _demands(problem, anchors, settled), 0.0)
@@ -43,7 +46,17 @@ def certify(problem: Problem, mapping: np.ndarray, margins: np.ndarray) -> Itera
         starved = _starved(surplus, _supports(problem, anchors, settled[0], *sole))
         if not starved:
             return
-        anchors[starved] = -1
+        _release(problem, anchors, np.array(starved), margins, rings=2**turn // 8)
+
+
+def _release(problem: Problem, anchors: np.ndarray, nodes: np.ndarray, margins: np.ndarray, rings: int) -> None:
+    """Free these anchors. Neighbours without a margin would follow them a ring at a time, so some rings go at once."""
+    anchors[nodes] = -1
+    while rings and len(nodes):
+        nodes = np.unique(problem.a.edges_at(nodes)[:, :2])
+        nodes = nodes[(anchors[nodes] >= 0) & (margins[nodes] < problem.grain)]
+        anchors[nodes] = -1
+        rings -= 1
 
 
 def _demands(problem: Problem, anchors: np.ndarray, settled: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
@@ -92,21 +105,23 @@ def _supports(
 
 
 def _starved(surplus: np.ndarray, supports: Callable[[int], dict[int, float]]) -> list[int]:
-    """Meet every negative surplus by augmenting paths. Returns the anchors behind a cut that lets too little through."""
+    """Meet every negative surplus by augmenting paths. Returns the anchors behind a cut that is too narrow."""
     spare: list[float] = surplus.tolist()
     room: dict[int, dict[int, float]] = {}
     starved: set[int] = set()
+    visits = _VISITS_PER_NODE * (len(spare) + 1000)
     for needy in np.flatnonzero(surplus < -_TINY).tolist():
         while spare[needy] < -_TINY and needy not in starved:
             feeds, reached = {needy: needy}, [needy]
             for node in reached:
+                visits -= 1
                 if node not in room:
                     room[node] = supports(node)
                 if spare[node] > _TINY:
                     _push(node, feeds, spare, room)
                     break
                 for giver, amount in room[node].items():
-                    if amount > _TINY and giver not in feeds and giver not in starved:
+                    if amount > _TINY and visits > 0 and giver not in feeds and giver not in starved:
                         feeds[giver] = node
                         reached.append(giver)
             else:

@@ -1,7 +1,9 @@
 """A first mapping at about linear cost: pair the nodes whose surroundings are unique, then spread along the edges."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 
@@ -130,17 +132,34 @@ class _Growth:
         self._grow([node for node in ends.tolist() if self.partner[node] >= 0])
 
     def _grow(self, queue: list[int]) -> None:
-        for node in queue:
-            for roles in self._roles:
-                ours = self._unpaired_neighbours(node, roles, 0)
-                if not ours:
-                    break
-                theirs = self._unpaired_neighbours(self.partner[node], roles, self.n)
-                for role, firsts in ours.items():
-                    for colours in self._colours if role in theirs else ():
-                        for first, second in self._alike(firsts, theirs[role], colours):
-                            self._pair(first, second)
-                            queue.append(first)
+        """Pair neighbours of paired nodes. A choice among several waits until all that is forced has followed."""
+        choices: deque[Iterator[tuple[int, int]]] = deque()
+        while queue or choices:
+            for node in queue:
+                for firsts, seconds in self._neighbours(node):
+                    if len(firsts) + len(seconds) > 2:
+                        choices.append(chain.from_iterable(map(partial(self._alike, firsts, seconds), self._colours)))
+                    elif any(colours[firsts[0]] == colours[seconds[0]] for colours in reversed(self._colours)):
+                        self._pair_if_free(firsts[0], seconds[0], queue)
+            queue = []
+            while choices and not queue:
+                if pair := next(choices[0], None):
+                    self._pair_if_free(*pair, queue)
+                else:
+                    choices.popleft()
+
+    def _pair_if_free(self, first: int, second: int, queue: list[int]) -> None:
+        if self.partner[first] == self.partner[second] == -1:
+            self._pair(first, second)
+            queue.append(first)
+
+    def _neighbours(self, node: int) -> Iterator[tuple[list[int], list[int]]]:
+        """The unpaired neighbours of a node and of its partner, in groups that are joined to them alike."""
+        for roles in self._roles:
+            if not (ours := self._unpaired_neighbours(node, roles, 0)):
+                break
+            theirs = self._unpaired_neighbours(self.partner[node], roles, self.n)
+            yield from ((firsts, theirs[role]) for role, firsts in ours.items() if role in theirs)
 
     def _unpaired_neighbours(self, node: int, roles: list[int], offset: int) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
@@ -149,20 +168,17 @@ class _Growth:
                 found.setdefault(roles[role], []).append(head + offset)
         return found
 
-    def _alike(self, firsts: list[int], seconds: list[int], colours: list[int]) -> Iterable[tuple[int, int]]:
+    def _alike(self, firsts: list[int], seconds: list[int], colours: list[int]) -> Iterator[tuple[int, int]]:
         """Pairs of one colour, those of equal id first. Each is unpaired at the time when it is given."""
         partner = self.partner
-        if len(firsts) == len(seconds) == 1:
-            if colours[firsts[0]] == colours[seconds[0]] and partner[firsts[0]] == partner[seconds[0]] == -1:
-                yield firsts[0], seconds[0]
-            return
-        offered = set(seconds)
+        firsts = [first for first in firsts if partner[first] < 0]
+        offered = set(seconds) if firsts else set()
         for first in firsts:
             second = self.namesakes[first]
             if second in offered and colours[first] == colours[second] and partner[first] == partner[second] == -1:
                 yield first, second
         waiting: dict[int, list[int]] = {}
-        for second in reversed(seconds):
+        for second in reversed(seconds) if firsts else ():
             waiting.setdefault(colours[second], []).append(second)
         for first in firsts:
             stack = waiting.get(colours[first])

@@ -54,7 +54,7 @@ class Measured(Problem):
         return total
 
     def _most(self, gains: Gains, classes: Classes, worth: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> float:
-        """A bound for pairing two lists of classes one to one: each element at its best, and only as many as can pair."""
+        """A bound for pairing two lists of classes one to one: each at its best, and only as many as can pair."""
         count = min(len(rows), len(columns))
         if count == 0:
             return 0.0

@@ -18,7 +18,8 @@ _BATCH = 64
 class Region:
     """Some nodes of A and of B, which may pair in any way, and the fixed pairs next to them.
 
-    The nodes are numbered afresh: first those of the region, then the fixed neighbours, in the same order on each side.
+    The nodes are numbered afresh: first the fixed neighbours, in the same order on each side, then the region's own.
+    The solver looks for edge pairs from their lower end, so a hub in the region costs no more than its edges.
     """
 
     def __init__(
@@ -29,8 +30,8 @@ class Region:
         a_edges, b_edges = problem.a.edges_at(rows), problem.b.edges_at(columns)
         beside = np.setdiff1d(a_edges[:, :2], rows)
         self.fixed = beside[np.isin(mapping[beside], b_edges[:, :2])]
-        self.a_edges, self.a_classes = _renumbered(a_edges, np.concatenate([rows, self.fixed]))
-        self.b_edges, self.b_classes = _renumbered(b_edges, np.concatenate([columns, mapping[self.fixed]]))
+        self.a_edges, self.a_classes = _renumbered(a_edges, np.concatenate([self.fixed, rows]))
+        self.b_edges, self.b_classes = _renumbered(b_edges, np.concatenate([mapping[self.fixed], columns]))
 
     @staticmethod
     def might_fit(rows: np.ndarray, columns: np.ndarray) -> bool:
@@ -40,13 +41,15 @@ class Region:
     @property
     def fits(self) -> bool:
         """Whether the solver has the memory for it."""
-        n, m = len(self.rows), len(self.columns)
+        n, m, fixed = len(self.rows), len(self.columns), len(self.fixed)
         inner, at_fixed = [], []
         for edges, size in (self.a_edges, n), (self.b_edges, m):
             ends = np.sort(edges[:, :2]).astype(np.int64)
-            outer = np.unique(ends[:, 1] * (size + 1) + ends[:, 0]) // (size + 1) - size
-            inner.append(int((outer < 0).sum()))
-            at_fixed.append(np.bincount(outer[outer >= 0], minlength=len(self.fixed)))
+            lower = np.unique(ends[:, 0] * (fixed + size) + ends[:, 1]) // max(
+                fixed + size, 1
+            )  # one for each adjacency
+            inner.append(int((lower >= fixed).sum()))
+            at_fixed.append(np.bincount(lower[lower < fixed], minlength=fixed))
         borders = 60.0 * (m * at_fixed[0].sum() + n * at_fixed[1].sum()) + 80.0 * (at_fixed[0] @ at_fixed[1])
         tables = 40.0 * len(self.a_classes) * len(self.b_classes)
         return bool(limits.solver_bytes(n, inner[0], m, inner[1]) + borders + tables <= limits.MOST_BYTES)
@@ -69,7 +72,7 @@ class Region:
         floor = self._solve(present, gains, edge_gains, Budget(), 0.0, -1.0).gain if present.any() else -1.0
         found = self._solve(np.ones_like(present), gains, edge_gains, budget, grain, floor)
         if found.gain > floor + 1e-9:
-            partners = found.mapping[: len(rows)]
+            partners = np.maximum(found.mapping[len(self.fixed) :] - len(self.fixed), -1)
             self.mapping[rows], self.inverse[columns] = np.where(partners >= 0, columns[partners], -1), -1
             self.inverse[columns[partners[partners >= 0]]] = rows[partners >= 0]
         reached = np.array([max(found.gain, floor), found.upper])
@@ -80,9 +83,9 @@ class Region:
     def _solve(
         self, allowed: np.ndarray, gains: np.ndarray, edge_gains: np.ndarray, budget: Budget, grain: float, floor: float
     ) -> "Solution":
-        fixed = np.arange(len(self.fixed))[:, None] + np.array(allowed.shape)
-        pairs = np.concatenate([np.argwhere(allowed), fixed])
-        pair_gains = np.concatenate([gains[allowed], np.zeros(len(fixed))])
+        fixed = _identity(len(self.fixed))
+        pairs = np.concatenate([fixed, np.argwhere(allowed) + len(fixed)])
+        pair_gains = np.concatenate([np.zeros(len(fixed)), gains[allowed]])
         sides = (len(self.rows) + len(fixed), self.a_edges), (len(self.columns) + len(fixed), self.b_edges)
         return _solve(*sides, pairs, pair_gains, edge_gains, self.problem.directed, budget, grain, floor)
 
@@ -105,10 +108,14 @@ def total_gain(problem: Problem, mapping: np.ndarray) -> float:
     for a_edges, b_edges in zip(_bundles(a.edges, a_keys, uneven), _bundles(b.edges, b_keys, uneven), strict=True):
         ends = np.unique(a_edges[:, :2])
         (a_edges, a_classes), (b_edges, b_classes) = _renumbered(a_edges, ends), _renumbered(b_edges, mapping[ends])
-        pairs, gains = np.arange(len(ends)).repeat(2).reshape(-1, 2), problem.edge_gains(a_classes, b_classes)
+        pairs, gains = _identity(len(ends)), problem.edge_gains(a_classes, b_classes)
         sides = (len(ends), a_edges), (len(ends), b_edges)
         total += _solve(*sides, pairs, np.zeros(len(ends)), gains, problem.directed, Budget(), 0.0, -1.0).gain
     return float(total)
+
+
+def _identity(size: int) -> np.ndarray:
+    return np.arange(size).repeat(2).reshape(-1, 2)
 
 
 def _bundles(edges: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> Iterator[np.ndarray]:

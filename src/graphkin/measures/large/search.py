@@ -7,7 +7,6 @@ import numpy as np
 
 from graphkin.measures.large.anchors import certify
 from graphkin.measures.large.growth import first_mapping
-from graphkin.measures.large.isomorphism import isomorphism
 from graphkin.measures.large.problem import Problem
 from graphkin.measures.large.regions import Region, total_gain
 from graphkin.solver.budget import LEFT, VISITS_PER_STEP, Budget
@@ -32,15 +31,12 @@ class Found(NamedTuple):
 
 def search(problem: Problem, budget: Budget) -> Found:
     """Find a good mapping, and prove it best where that can be done without a table of all pairs."""
-    mapping = isomorphism(problem, budget)
-    if mapping is None:
-        mapping = first_mapping(problem)
-        region = _undecided(problem, mapping)
-        gap = region.improve(budget) if region else np.inf
-        if region is None:
-            _polish(problem, mapping, budget)
+    mapping = first_mapping(problem)
+    if region := _undecided(problem, mapping):
+        gap = region.improve(budget)
     else:
         gap = np.inf
+        _polish(problem, mapping, budget)
     gain = total_gain(problem, mapping)
     upper = min(gain + gap, problem.ceiling()) if gap else gain
     proven = upper <= gain + _TOLERANCE
