@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import graphkin.concepts.sets
 from graphkin import Concepts, GraphkinError
-from graphkin.concepts import ancestry, measures, model, products, rows
+from graphkin.concepts import ancestry, measures, products, rows
 from graphkin.concepts.options import ESTIMATORS, MEASURES
 from tests.concepts.naive import Naive, random_document
 
@@ -70,6 +71,14 @@ def test_laws_hold_to_the_last_bit(seed):
         )
         if measure in BOUNDED:
             assert (table.diagonal() == 1).all() and table.max() == 1 and table.min() >= 0
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_first_answer_equals_one_from_the_whole_table(measure):
+    concepts = Concepts.read("example:soccerbots-concepts.yaml")
+    few = concepts.ids[::5]
+    first = concepts.matrix(few, measure=measure)
+    assert (first == concepts.matrix(measure=measure)[::5, ::5]).all()
 
 
 def test_the_worked_example():
@@ -135,15 +144,18 @@ def test_a_set_of_one_is_averaged_both_ways(soccer):
 
 @pytest.mark.parametrize("measure", ["profile", "probability", "euclidean"])
 def test_sets_agree_with_their_definition(soccer, measure, monkeypatch):
-    monkeypatch.setattr(model, "_SET_MEMBERS", 20)
+    monkeypatch.setattr(graphkin.concepts.sets, "_BATCH_CELLS", 400)
     rng = random.Random(1)
-    sets = [rng.sample(soccer.ids, rng.randint(1, 12)) for _ in range(9)]
+    sets = [rng.sample(soccer.ids, rng.randint(1, 24)) for _ in range(9)]
     best = min if measure == "euclidean" else max
 
     def average(a, b):
         table = soccer.matrix(a, b, measure)
         return (fmean(map(best, table)) + fmean(map(best, table.T))) / 2
 
+    assert [soccer.set_similarity(a, b, measure) for a in sets for b in sets] == approx(
+        soccer.set_matrix(sets, measure=measure).ravel()
+    )
     assert soccer.set_matrix(sets, sets[2:], measure) == approx(
         np.array([[average(a, b) for b in sets[2:]] for a in sets])
     )

@@ -109,7 +109,8 @@ class Ancestry:
 
     def _blocks(self, order: list[int], wanted: Collection[int]) -> Iterator[tuple[list[int], csr_array]]:
         """The wanted rows, a bounded number of entries at a time."""
-        nodes, ends, keys, weights = [], [0], array("q"), array("d")
+        nodes: list[int] = []
+        ends, keys, weights = [0], array("q"), array("d")
         for node, row in self._sweep(order):
             if node in wanted:
                 if len(keys) > BLOCK_ENTRIES:

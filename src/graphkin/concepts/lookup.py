@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from itertools import count
 
 from graphkin.concepts.results import Concept
 from graphkin.concepts.taxonomy import Alias, Taxonomy
 from graphkin.errors import GraphkinError
 
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+_KINDS = ("ids", "names", "other_ids", "synonyms", "replaced")
+"""The fields of a taxonomy that name concepts, those with the better claim first."""
 _SUGGESTIONS = 5
 
 
@@ -35,12 +37,10 @@ def base_forms(word: str, irregular: dict[str, list[str]] | None) -> Iterator[st
 
 
 class Lookup:
-    """An id outranks a name, which outranks another id, a synonym and an obsolete term, in that order."""
-
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._known = dict(zip(taxonomy.ids, range(len(taxonomy.ids)), strict=True))
-        self._indexes: dict[int, dict[str, list[Alias]]] = {}
+        self._indexes: dict[str, dict[str, list[Alias]]] = {}
 
     def find(self, text: str) -> int:
         """The one concept that the text stands for."""
@@ -65,8 +65,8 @@ class Lookup:
         """The concepts that have the best claim to the text."""
         key, irregular = folded(text), self._taxonomy.inflections if inflected else None
         for form in [key] if irregular is None else [key, *base_forms(key, irregular)]:
-            for rank in range(len(self._ranks)):
-                if aliases := self._index(rank).get(form):
+            for kind in _KINDS:
+                if aliases := self._index(kind).get(form):
                     exact = [alias for alias in aliases if alias[0] == text]
                     return list(dict.fromkeys(concept for _, concept in exact or aliases))
         return []
@@ -74,22 +74,16 @@ class Lookup:
     def concept(self, number: int) -> Concept:
         return Concept(self._taxonomy.ids[number], self._taxonomy.names[number])
 
-    @cached_property
-    def _ranks(self) -> list[list[str] | list[Alias]]:
-        taxonomy = self._taxonomy
-        names = [] if taxonomy.names == taxonomy.ids else taxonomy.names
-        return [taxonomy.ids, names, taxonomy.other_ids, taxonomy.synonyms, taxonomy.replaced]
-
-    def _aliases(self, rank: int) -> Iterator[Alias]:
-        return ((entry, at) if isinstance(entry, str) else entry for at, entry in enumerate(self._ranks[rank]))
-
-    def _index(self, rank: int) -> dict[str, list[Alias]]:
-        if rank not in self._indexes:
+    def _index(self, kind: str) -> dict[str, list[Alias]]:
+        """One kind of text, by its folded form."""
+        if kind not in self._indexes:
+            texts = getattr(self._taxonomy, kind)
             index: dict[str, list[Alias]] = {}
-            for alias in self._aliases(rank):
-                index.setdefault(folded(alias[0]), []).append(alias)
-            self._indexes[rank] = index
-        return self._indexes[rank]
+            if kind != "names" or texts != self._taxonomy.ids:
+                for alias in zip(texts, count()) if kind in ("ids", "names") else texts:
+                    index.setdefault(folded(alias[0]), []).append(alias)
+            self._indexes[kind] = index
+        return self._indexes[kind]
 
     def _listed(self, concepts: Iterable[int]) -> str:
         first = list(dict.fromkeys(concepts))
@@ -106,7 +100,7 @@ class Lookup:
         near = [concept for other, concept in self._taxonomy.near if folded(other) == key]
         if key in map(folded, self._taxonomy.obsolete):
             return f"{text!r} is obsolete and has no replacement" + (f"; consider {self._listed(near)}" if near else "")
-        index = {form: aliases for rank in (3, 1, 0) for form, aliases in self._index(rank).items()}
+        index = {form: aliases for kind in ("synonyms", "names", "ids") for form, aliases in self._index(kind).items()}
         spellings = process.extract(key[:200], list(index), scorer=fuzz.ratio, limit=_SUGGESTIONS)
         near += [index[form][0][1] for form, _, _ in spellings]
         return f"no concept is called {text!r}; the nearest are {self._listed(near[:_SUGGESTIONS])}"

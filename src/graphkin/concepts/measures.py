@@ -30,6 +30,10 @@ class Measure(ABC):
         """The scores of two lists of concepts, neither empty, whose sparse rows fit in memory."""
 
     @abstractmethod
+    def pair(self, a: int, b: int) -> float:
+        """One score, without the fixed cost of a table."""
+
+    @abstractmethod
     def parts(self, a: int, b: int) -> Parts: ...
 
     def table(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -46,14 +50,7 @@ class Measure(ABC):
 
     def pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
         """The score of each first concept with its second."""
-        scores = np.empty(len(firsts))
-        for start in range(0, len(firsts), 128):
-            span = slice(start, start + 128)
-            scores[span] = self.table(firsts[span], seconds[span]).diagonal()
-        return scores
-
-    def pair(self, a: int, b: int) -> float:
-        return float(self._table(np.array([a]), np.array([b]))[0, 0])
+        return np.fromiter(map(self.pair, firsts.tolist(), seconds.tolist()), np.float64)
 
     def distances(self, concepts: np.ndarray) -> np.ndarray:
         """The upper triangle of a matrix of distances, row after row, as SciPy's clustering takes it."""
@@ -176,29 +173,28 @@ class WuPalmer(Measure):
 
     def _table(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         (row_senses, row_nodes), (column_senses, column_nodes) = map(self.tables.senses_of, (rows, columns))
-        by_node = self._by_node(row_nodes, column_nodes)
+        levels = self.tables.levels
+        by_node = best_shared(self.tables.lineages(row_nodes), self.tables.lineages(column_nodes), 2 * levels)
+        by_node /= levels[row_nodes][:, None] + levels[column_nodes]
         if by_node.shape == (len(rows), len(columns)):
             return by_node
         by_row = Groups(row_senses.indices, row_senses.indptr).reduce(np.maximum, by_node)
         return Groups(column_senses.indices, column_senses.indptr).reduce(np.maximum, by_row.T).T
 
+    def pair(self, a: int, b: int) -> float:
+        return max(self._by_ancestor(a, b).values(), default=0.0)
+
     def parts(self, a: int, b: int) -> Parts:
-        first, second = (np.array(self.tables.taxonomy.senses[concept]) for concept in (a, b))
-        row, column = divmod(int(self._by_node(first, second).argmax()), len(second))
-        common = np.intersect1d(
-            self.tables.lineages(first[[row]]).indices, self.tables.lineages(second[[column]]).indices
-        )
-        deepest = self._levels[common].max(initial=0)
-        return [(self._held_by(node), 1.0) for node in common if self._levels[node] == deepest]
+        best = self.pair(a, b)
+        return [(self._held_by(node), 1.0) for node, score in sorted(self._by_ancestor(a, b).items()) if score == best]
 
     @cached_property
-    def _levels(self) -> np.ndarray:
-        return self.tables.ancestry.levels()
+    def _levels(self) -> list[float]:
+        return self.tables.levels.tolist()
 
-    def _by_node(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        table = best_shared(self.tables.lineages(rows), self.tables.lineages(columns), 2 * self._levels)
-        table /= self._levels[rows][:, None] + self._levels[columns]
-        return table
+    def _by_ancestor(self, a: int, b: int) -> dict[int, float]:
+        first, second, levels = self.tables.shallowest.row(a), self.tables.shallowest.row(b), self._levels
+        return {node: 2 * levels[node] / (first[node] + second[node]) for node in first.keys() & second.keys()}
 
 
 class Probability(Measure):
@@ -274,9 +270,18 @@ class Euclidean(Measure):
         squares[rows[:, None] == columns] = 0.0
         return np.sqrt(np.maximum(squares, 0.0, out=squares), out=squares)
 
+    def pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+        steps = spans(np.ones(len(firsts)), 256)
+        return np.concatenate([self._table(firsts[span], seconds[span]).diagonal() for span in steps])
+
+    def pair(self, a: int, b: int) -> float:
+        return float(self._table(np.array([a]), np.array([b]))[0, 0])
+
     def parts(self, a: int, b: int) -> Parts:
         first, second = self._directed.table(np.array([a, b]), np.arange(self.tables.count))
-        return [([concept], (first[concept] - second[concept]) ** 2) for concept in np.flatnonzero(first != second)]
+        return [
+            ([concept], (first[concept] - second[concept]) ** 2) for concept in np.flatnonzero(first != second).tolist()
+        ]
 
     @cached_property
     def _kept(self) -> list[csr_array]:

@@ -11,11 +11,10 @@ from graphkin.concepts.ancestry import top_down
 from graphkin.concepts.lookup import Lookup
 from graphkin.concepts.measures import Measure, all_measures
 from graphkin.concepts.options import LINKAGES, MEASURES, Estimation, check_choice, check_count
-from graphkin.concepts.products import Groups, best_match_average
 from graphkin.concepts.readers import read_taxonomy
 from graphkin.concepts.readers.native import from_document
 from graphkin.concepts.results import Concept, Contribution, Dendrogram, Explanation, Scored
-from graphkin.concepts.rows import spans
+from graphkin.concepts.sets import set_score, set_table
 from graphkin.concepts.tables import Tables
 from graphkin.concepts.taxonomy import Taxonomy
 from graphkin.errors import InvalidGraphError, OptionError, ReadError
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 MAX_CELLS = 500_000_000
 """Of a dense matrix: 4 GB."""
 MAX_CLUSTERED = 20_000
-_SET_MEMBERS = 2000
-"""Sets are compared in batches of about this many members."""
 
 
 class Concepts:
@@ -150,23 +147,16 @@ class Concepts:
 
     def set_similarity(self, a: Iterable[str], b: Iterable[str], measure: str = "profile") -> float:
         """The best-match average: each concept's best score in the other set, averaged in each set, then over both."""
-        return float(self.set_matrix([a], [b], measure)[0, 0])
+        return set_score(self._measure(measure), *self._sets([a, b]))
 
     def set_matrix(
         self, rows: Iterable[Iterable[str]], columns: Iterable[Iterable[str]] | None = None, measure: str = "profile"
     ) -> np.ndarray:
         """`set_similarity` of each set of `rows` with each set of `columns`, which default to the rows."""
-        scorer = self._measure(measure)
         down = self._sets(rows)
         across = down if columns is None else self._sets(columns)
         _check_cells(len(down), len(across))
-        table, best = np.empty((len(down), len(across))), np.minimum if scorer.is_distance else np.maximum
-        column_batches = _batches(across)
-        for row_span, row_sets, row_concepts in _batches(down):
-            for column_span, column_sets, column_concepts in column_batches:
-                scores = scorer.table(row_concepts, column_concepts)
-                table[row_span, column_span] = best_match_average(scores, row_sets, column_sets, best)
-        return table
+        return set_table(self._measure(measure), down, across)
 
     def explain(self, a: str, b: str, measure: str = "profile") -> Explanation:
         """The score of a pair, with the ancestors that contribute to it."""
@@ -224,10 +214,6 @@ class Concepts:
         if not all(found):
             raise OptionError("a set of concepts is empty")
         return found
-
-
-def _batches(sets: list[list[int]]) -> list[tuple[slice, Groups, np.ndarray]]:
-    return [(span, *Groups.of(sets[span])) for span in spans(np.array(list(map(len, sets))), _SET_MEMBERS)]
 
 
 def _check_cells(rows: int, columns: int) -> None:

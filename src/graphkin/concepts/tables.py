@@ -38,6 +38,12 @@ class Tables:
         """[concept, node]: vectors of length 1."""
         self.subsumers = Rows(self._subsumers, self.entries)
         """[b, a]: 1 if a is b or above it, or else 1/2 if they share a node."""
+        self.shallowest = Rows(self._shallowest, self.entries)
+        """[concept, node]: the least level of the concept's senses at or below the node."""
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        return self.ancestry.levels()
 
     @cached_property
     def information(self) -> np.ndarray:
@@ -77,13 +83,21 @@ class Tables:
         above = senses @ _filled(self.ancestry.rows(nodes)) @ self.members + _one_hot(concepts, self.count)
         return _filled(above).maximum(_filled(senses @ self.members[nodes]) * SAME_NODE)
 
+    def _shallowest(self, concepts: np.ndarray) -> csr_array:
+        senses, nodes = self.senses_of(concepts)
+        sense, ancestor = self.lineages(nodes).tocoo().coords
+        owner, level = senses.tocoo().coords[0][sense], self.levels[nodes[sense]]
+        by_level = np.argsort(level)
+        first = by_level[np.unique((owner * np.int64(self.node_count) + ancestor)[by_level], return_index=True)[1]]
+        return csr_array((level[first], (owner[first], ancestor[first])), (len(concepts), self.node_count))
+
     def _profiles(self, concepts: np.ndarray) -> csr_array:
         """Each sense spreads one unit over its lineage, by the odds against a random node being at or below each one.
 
         A concept's senses are mixed by their weights, and the square roots of the mixture are its profile.
         """
         senses, nodes = self.senses_of(concepts)
-        odds = self.lineages(nodes)
+        odds = self.lineages(nodes).sorted_indices()  # so that its sums do not depend on the other rows
         odds.data = self.node_count / (self.ancestry.descendants[odds.indices] + 1.0) - 1.0
         # A sole root says nothing about what is below it, but is all there is to say about its own concepts.
         odds.data[odds.indptr[:-1][np.diff(odds.indptr) == 1]] = 1.0

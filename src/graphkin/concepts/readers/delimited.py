@@ -84,7 +84,7 @@ def _from_edges(
     named: dict[str, list[str]] = {}
     for term in terms.values():
         named.setdefault(term.name, []).append(term.id)
-    implied = {}
+    implied: dict[str, Term] = {}
     for term in terms.values():
         ids = []
         for text in term.parents:
