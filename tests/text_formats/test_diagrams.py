@@ -41,6 +41,11 @@ def test_the_text_of_a_state(read):
 
 
 @both
+def test_no_break_spaces(read):
+    assert content(read("[*] --> a\n a --> b : go on".replace(" ", "\xa0"))) == content(read("[*]-->a\na-->b: go on"))
+
+
+@both
 def test_ends(read):
     graph = read("a --> b\na --> [*] : quit\nb --> [*]")
     assert [(node.label, node.kind) for node in graph.nodes] == [("a", ""), ("b", "final"), ("", "final")]

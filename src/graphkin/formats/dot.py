@@ -19,7 +19,7 @@ _DRAWING = frozenset(
     decorate defaultdist dim dimen dir diredgeconstraints distortion dpi edgehref edgetarget edgetooltip edgeurl epsilon
     esep fillcolor fixedsize fontcolor fontname fontnames fontpath fontsize forcelabels gradientangle group head_lp
     headclip headhref headport headtarget headtooltip headurl height href id image imagepath imagepos imagescale
-    inputscale k key label label_scheme labelangle labeldistance labelfloat labelfontcolor labelfontname labelfontsize
+    inputscale key label label_scheme labelangle labeldistance labelfloat labelfontcolor labelfontname labelfontsize
     labelhref labeljust labelloc labeltarget labeltooltip labelurl landscape layer layerlistsep layers layerselect
     layersep layout len levels levelsgap lhead lheight linelength lp ltail lwidth margin maxiter mclimit mindist minlen
     mode model newrank nodesep nojustify normalize notranslate nslimit nslimit1 oneblock ordering orientation
@@ -27,7 +27,7 @@ _DRAWING = frozenset(
     pos quadtree quantum radius rank rankdir ranksep ratio rects regular remincross repulsiveforce resolution root
     rotate rotation samehead sametail samplepoints scale searchsize sep shape shapefile showboxes sides size skew
     smoothing sortv splines start style stylesheet tail_lp tailclip tailhref tailport tailtarget tailtooltip tailurl
-    target tbbalance tooltip truecolor url vertices viewport voro_margin weight width xdotversion xlp z""".split()  # noqa: SIM905
+    target tbbalance tooltip truecolor url vertices viewport voro_margin weight width xdotversion xlp""".split()  # noqa: SIM905
 )
 _LATIN_1 = re.compile(rb'charset"?\s*+=\s*+"?(?i:l(?:atin-?)?1|iso[-_]?8859-1|iso-ir-100)\b')
 _TAG = re.compile(r"<(/?(?:b|i|u|o|s|sub|sup|font)\b)?[^<>]*+>", re.IGNORECASE)

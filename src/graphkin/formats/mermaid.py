@@ -41,7 +41,8 @@ _PSEUDO = ("[*]", "[H]", "[H*]")
 
 
 def read(source: Source) -> list[Graph]:
-    graphs = [_Reader(source).read(start, end) for start, end in _diagrams(source.text)]
+    text = source.text.replace("\xa0", " ")  # diagrams are often copied from web pages
+    graphs = [_Reader(source, text).read(start, end) for start, end in _diagrams(text)]
     if not graphs:
         raise source.not_a_machine("holds no Mermaid state diagram, which begins with `stateDiagram-v2`")
     return graphs
@@ -56,12 +57,12 @@ def _diagrams(text: str) -> Iterator[tuple[int, int]]:
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
-        self.source, self.diagram = source, StateDiagram()
+    def __init__(self, source: Source, text: str) -> None:
+        self.source, self.text, self.diagram = source, text, StateDiagram()
         self.states: dict[str, State] = {}
 
     def read(self, position: int, end: int) -> Graph:
-        text, diagram = self.source.text, self.diagram
+        text, diagram = self.text, self.diagram
         while (gap := _SKIP.match(text, position, end)) and (position := gap.end()) < end:
             found = _STATEMENT.match(text, position, end)
             if not found or (found["closer"] and not diagram.blocks):
@@ -74,7 +75,7 @@ class _Reader:
         return diagram.graph()
 
     def _error(self, cause: str, position: int) -> Exception:
-        return self.source.error(cause, self.source.text.count("\n", 0, position) + 1)
+        return self.source.error(cause, self.text.count("\n", 0, position) + 1)
 
     def _statement(self, found: re.Match[str]) -> None:
         match found.lastgroup:

@@ -134,7 +134,7 @@ class _Reader:
         """The id of the state that a path leads to. One that leads nowhere is the id of an external node."""
         start = source if path[0] == "." else source.parent or source
         state = start.children.get(path) or self._follow(start, path)
-        id = state and (self.start if state.id is None else state.id)
+        id = None if state is None else self.start if state.id is None else state.id
         return self.chart.unused_id(path) if id is None else id
 
     def _follow(self, start: _State, path: str) -> _State | None:
