@@ -93,10 +93,10 @@ def test_size_is_counted_after_decompression():
         gk.read("m.json.gz", data=gzip.compress(b'{"nodes": []}')[:-9])
 
 
-@pytest.mark.parametrize(("name", "item"), [("m.json", "[],"), ("m.scxml", "<a/>")])
+@pytest.mark.parametrize(("name", "item"), [("m.json", "[],"), ("m.scxml", "<a/>"), ("m.yaml", "- a\n")])
 def test_too_many_values_are_refused_before_parsing(name, item):
-    with pytest.raises(gk.GraphkinError, match="more than the limit of 4,000,000"):
-        parse(item * 4_000_001, name)
+    with pytest.raises(gk.GraphkinError, match="more than the limit of 3,000,000"):
+        parse(item * 3_000_001, name)
 
 
 def test_references_cannot_repeat_a_long_text_without_end():
@@ -109,3 +109,14 @@ def test_references_cannot_repeat_a_long_text_without_end():
         parse(json.dumps([users, {"name": "B", "nodes": [{"id": long}]}]))
     graph = parse(trees(Main="<S>" + '<SubTree ID="B"/>' * 1000 + "</S>", B=f'<X name="{long}"/>'))
     assert max(map(len, graph.by_id)) < 100
+
+
+def test_one_element_cannot_hold_endless_attributes():
+    ports = " ".join(f'p{n}=""' for n in range(6000))
+    with pytest.raises(gk.GraphkinError, match="limit of 500 attributes"):
+        parse(trees(Main=f"<Go {ports}/>"))
+
+
+def test_one_molecule_cannot_be_endless():
+    with pytest.raises(gk.GraphkinError, match="one graph is larger than the limit"):
+        gk.read("m.gz", data=gzip.compress(b"t # 0\nv 0 ") + gzip.compress(b"C" * 2**20) * 1000)

@@ -17,7 +17,7 @@ from graphkin.formats.session import Links
 from graphkin.formats.source import Source
 from graphkin.formats.xml_syntax import Element, local_name, parse_xml, squeeze
 from graphkin.graph import Graph, Node
-from graphkin.graph.limits import MAX_DEPTH, check_size
+from graphkin.graph.limits import MAX_DEPTH, MAX_NODES, check_size
 
 EXTENSIONS = (".xml",)
 _CATEGORIES = frozenset({"Action", "Condition", "Control", "Decorator"})
@@ -57,6 +57,8 @@ def parse(source: Source) -> Unit:
     parts = list(root.iterchildren("{*}BehaviorTree", "{*}include"))
     if not any(local_name(part) == "BehaviorTree" or file.main or root.get("BTCPP_format") for part in parts):
         raise source.not_a_machine("there is no <BehaviorTree> in it")
+    if len(source.data) > 4 * MAX_NODES:
+        check_size(nodes=int(root.xpath("count(*[local-name() = 'BehaviorTree']/descendant::*)")))
     unit = Unit({}, file)
     # In version 3 the ID of another tree can stand as a tag.
     tree_tags = set() if root.get("BTCPP_format") == "4" else {part.get("ID") for part in parts}

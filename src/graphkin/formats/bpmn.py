@@ -77,7 +77,7 @@ class _Reader:
                 self.connectors[tag].append(element)
             elif tag in _KINDS:
                 node_id = self._add_node(element, tag, parent, lanes)
-                check_size(depth=depth)
+                check_size(len(self.nodes), depth=depth)
                 if tag in _CONTAINERS:
                     self._add_level(element, node_id, lanes, depth + 1)
             elif not (tag in _NOT_FLOW or tag[0] == "{" or (parent and self.definitions.is_detail(tag))):

@@ -8,12 +8,13 @@ from sys import intern
 from typing import Any
 
 from graphkin.errors import InvalidGraphError
-from graphkin.formats.source import MAX_BYTES, Source
+from graphkin.formats.source import Source
 from graphkin.graph import Edge, Graph, Node
 from graphkin.graph.limits import check_size
 
 MAX_COLLECTION_BYTES = 1 << 30
-MAX_GRAPHS = 2_000_000
+MAX_GRAPH_BYTES = 16 << 20
+MAX_GRAPHS = 1_000_000
 _NOTHING: dict[str, Any] = {}
 _HEADER = re.compile(r"\n[ \t]*[tT](?![^ \t\n])")
 
@@ -58,19 +59,24 @@ def read(source: Source) -> Iterator[Graph]:
 def _records(source: Source) -> Iterator[str]:
     """The text before the first `t` line, then what follows each `t` up to the next."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(source.encoding)(), translate=True)
-    rest = "\n"
+    pieces: list[str] = []  # of the record that has not ended yet
+    last_line = "\n"
     for block in source.blocks(MAX_COLLECTION_BYTES):
         try:
-            text = rest + decoder.decode(block)
+            text = last_line + decoder.decode(block)
         except UnicodeDecodeError:
             raise source.error("the text is not valid UTF-8; save the file as UTF-8") from None
-        end = max(text.rfind("\n"), 0)
-        *records, rest = _HEADER.split(text[:end])
-        rest += text[end:]
-        if len(rest) > MAX_BYTES:
-            raise source.error(f"one graph is larger than the limit of {MAX_BYTES >> 20} MB")
-        yield from records
-    yield from _HEADER.split(rest.rstrip())
+        end = text.rfind("\n")
+        first, *others = _HEADER.split(text[:end])
+        last_line = text[end:]
+        pieces.append(first)
+        if others:
+            yield "".join(pieces)
+            pieces = [others.pop()]
+            yield from others
+        elif sum(map(len, pieces)) + len(last_line) > MAX_GRAPH_BYTES:
+            raise source.error(f"one graph is larger than the limit of {MAX_GRAPH_BYTES >> 20} MB")
+    yield from _HEADER.split(("".join(pieces) + last_line).rstrip())
 
 
 def _graph(source: Source, name: str, record: str, lines: list[str], line: int, nodes: _Nodes, edges: _Edges) -> Graph:

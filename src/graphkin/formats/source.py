@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 64 << 20
 """The size of a file, after decompression."""
-MAX_ITEMS = 4_000_000
+MAX_ITEMS = 3_000_000
 """Tags or values in one XML, JSON or YAML file. It bounds the memory of the parsed document."""
 HEAD_BYTES = 1 << 16
 STDIN = "-"

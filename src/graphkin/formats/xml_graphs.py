@@ -9,6 +9,7 @@ from graphkin.formats.properties import PropertyGraph
 from graphkin.formats.source import Source
 from graphkin.formats.xml_syntax import Element, local_name, namespace
 from graphkin.graph import Graph
+from graphkin.graph.limits import check_size
 
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
@@ -79,6 +80,7 @@ class XmlGraphReader(ABC):
                 if node_id is None or node_id in graph.nodes:
                     cause = "a node has no id" if node_id is None else f"duplicate id {node_id!r}"
                     raise self.source.error(cause, element.sourceline)
+                check_size(len(graph.nodes))
                 graph.node(node_id, self.data(element, "node"), parent)
                 for inner in element:
                     if inner.tag == level.tag:

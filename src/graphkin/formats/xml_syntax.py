@@ -1,5 +1,6 @@
 """Parsing XML without touching the network or other files, and what all XML readers ask of an element."""
 
+import re
 from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Element", "local_name", "namespace", "outline", "parse_xml", "root_name", "squeeze"]
 
+MAX_ATTRIBUTES = 500
+_LONG_TAG = re.compile(rb"<[^<]{2500}")
 # libxml2 itself refuses more than 256 levels, and entities that multiply the size of a document.
 # Leave `collect_ids` alone: turning it off makes libxml2 load an external DTD.
 _SAFE: dict[str, Any] = {
@@ -25,6 +28,15 @@ _SAFE: dict[str, Any] = {
 def parse_xml(source: "Source", data: bytes) -> Element:
     """The root element of `data`, which is the content of `source`."""
     source.check_items(data.count(b"<"))
+    root = _parse(source, data)
+    # Listing an element's attributes takes quadratic time. Only a long stretch without a tag can hold very many.
+    if data.count(b"=") > 10 * MAX_ATTRIBUTES and _LONG_TAG.search(data):
+        for element in root.xpath(f"//*[@*[{MAX_ATTRIBUTES + 1}]]"):
+            raise source.error(f"an element has more than the limit of {MAX_ATTRIBUTES} attributes", element.sourceline)
+    return root
+
+
+def _parse(source: "Source", data: bytes) -> Element:
     parser = etree.XMLParser(**_SAFE)
     try:
         return etree.fromstring(data, parser)

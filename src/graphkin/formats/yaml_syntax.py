@@ -37,6 +37,7 @@ _NUMBER = re.compile(
 
 def parse_yaml(source: "Source") -> Any:
     """The document in a file, or the list of them if there are several. Keys are always text."""
+    source.check_items(source.text.count("\n") + source.text.count(","))  # an estimate, to refuse early
     try:
         try:
             documents = _compose(source, pure=False)

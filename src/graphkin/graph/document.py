@@ -193,7 +193,7 @@ class _Parser:
         if level.edges:
             self._edge_lists.append((level.edges, place))
         if level.nodes:
-            check_size(depth=depth)
+            check_size(len(self.nodes) + len(level.nodes), depth=depth)
         for index, entry in enumerate(level.nodes or ()):
             inner = f"{place}.nodes[{index}]"
             node_id = self._add_node(entry, parent, inner)
