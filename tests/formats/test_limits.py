@@ -120,3 +120,9 @@ def test_one_element_cannot_hold_endless_attributes():
 def test_one_molecule_cannot_be_endless():
     with pytest.raises(gk.GraphkinError, match="one graph is larger than the limit"):
         gk.read("m.gz", data=gzip.compress(b"t # 0\nv 0 ") + gzip.compress(b"C" * 2**20) * 1000)
+
+
+@pytest.mark.parametrize("wrap", [scxml, lambda body: trees(Main=body)])
+def test_too_many_nodes_are_refused(wrap):
+    with pytest.raises(gk.GraphkinError, match="limit of 500,000 nodes"):
+        parse(wrap("<state/>" * 500_001))

@@ -6,6 +6,7 @@ whatever they are called, and a Sequence never equals a Fallback.
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -15,9 +16,9 @@ from graphkin.errors import ReadError
 from graphkin.formats.references import Unit, check_copied
 from graphkin.formats.session import Links
 from graphkin.formats.source import Source
-from graphkin.formats.xml_syntax import Element, local_name, parse_xml, squeeze
+from graphkin.formats.xml_syntax import Element, check_node_count, local_name, parse_xml, squeeze
 from graphkin.graph import Graph, Node
-from graphkin.graph.limits import MAX_DEPTH, MAX_NODES, check_size
+from graphkin.graph.limits import MAX_DEPTH, check_size
 
 EXTENSIONS = (".xml",)
 _CATEGORIES = frozenset({"Action", "Condition", "Control", "Decorator"})
@@ -57,8 +58,7 @@ def parse(source: Source) -> Unit:
     parts = list(root.iterchildren("{*}BehaviorTree", "{*}include"))
     if not any(local_name(part) == "BehaviorTree" or file.main or root.get("BTCPP_format") for part in parts):
         raise source.not_a_machine("there is no <BehaviorTree> in it")
-    if len(source.data) > 4 * MAX_NODES:
-        check_size(nodes=int(root.xpath("count(*[local-name() = 'BehaviorTree']/descendant::*)")))
+    check_node_count(source, chain.from_iterable(part.iterdescendants() for part in parts))
     unit = Unit({}, file)
     # In version 3 the ID of another tree can stand as a tag.
     tree_tags = set() if root.get("BTCPP_format") == "4" else {part.get("ID") for part in parts}

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
-from graphkin.formats.xml_syntax import Element, local_name, namespace, outline, squeeze
+from graphkin.formats.xml_syntax import Element, check_node_count, local_name, namespace, outline, squeeze
 from graphkin.graph import Graph
 
 _KINDS = {"state": "", "parallel": "parallel", "final": "final", "history": "history"}
@@ -17,6 +17,7 @@ _EDITOR_ELEMENTS = ("editorinfo", "metadata", "layout")
 def read(source: Source) -> Iterator[Graph]:
     if local_name(source.xml) != "scxml":
         raise source.error(f"the root element is <{local_name(source.xml)}>, not <scxml>", source.xml.sourceline)
+    check_node_count(source, source.xml.iter(*(namespace(source.xml) + tag for tag in _KINDS)))
     yield _Reader(source).graph()
 
 

@@ -1,16 +1,19 @@
 """Parsing XML without touching the network or other files, and what all XML readers ask of an element."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from graphkin.graph.limits import MAX_NODES, check_size
+
 if TYPE_CHECKING:
     from graphkin.formats.source import Source
 
-__all__ = ["Element", "local_name", "namespace", "outline", "parse_xml", "root_name", "squeeze"]
+__all__ = ["Element", "check_node_count", "local_name", "namespace", "outline", "parse_xml", "root_name", "squeeze"]
 
 MAX_ATTRIBUTES = 500
 _LONG_TAG = re.compile(rb"<[^<]{2500}")
@@ -53,6 +56,12 @@ def _parse(source: "Source", data: bytes) -> Element:
         else:
             cause = f"malformed XML: {cause}"
         raise source.error(cause, error.lineno) from None
+
+
+def check_node_count(source: "Source", elements: Iterable[Element]) -> None:
+    """Refuse a file with too many elements that stand for nodes, before any node is made."""
+    if len(source.data) > len("<a/>") * MAX_NODES:
+        check_size(nodes=sum(1 for _ in islice(elements, MAX_NODES + 1)))
 
 
 def root_name(head: bytes) -> str:
