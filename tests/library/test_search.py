@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import graphkin as gk
-from graphkin.library import search
+from graphkin.library import screening, search, sifting
 from tests import naive
 
 MODES = ("across", "attribute", "structural", "flat")
@@ -25,6 +25,11 @@ OPTIONS = [
     *({"measure": measure, "hierarchy": mode} for measure in ("edit", "weighted", "correspondence") for mode in MODES),
     *({"measure": name} for name in ("EDF", "CSS", "WSS")),
 ]
+
+
+@pytest.fixture(autouse=True, params=["kernels", "simple bound"])
+def both_screens(request, monkeypatch):
+    monkeypatch.setattr(screening, "FEWEST_FOR_KERNELS", 0 if request.param == "kernels" else 10**9)
 
 
 def machines(rng, count, most=6):
@@ -95,16 +100,17 @@ def test_attribute_measure():
         library.search(gk.Graph(), measure="ATTR")
 
 
-def test_a_library_searched_in_pieces_gives_the_same(monkeypatch):
+@pytest.mark.parametrize("cells", [10, 100])
+def test_a_library_searched_in_pieces_gives_the_same(monkeypatch, cells):
     graphs = machines(random.Random(4), 40)
-    monkeypatch.setattr(search, "MOST_CELLS", 100)
+    monkeypatch.setattr(search, "MOST_CELLS", cells)
     for query in graphs[:4]:
         assert found(gk.Library(graphs).search(query, 7)) == ranking(query, graphs)[:7]
 
 
 def test_hard_candidates_are_resumed(monkeypatch):
     graphs = machines(random.Random(6), 25, 9)
-    monkeypatch.setattr(search, "TRIAL_STEPS", 0)
+    monkeypatch.setattr(sifting, "TRIAL_STEPS", 0)
     for query in graphs[:4]:
         assert found(gk.Library(graphs).search(query, 5)) == ranking(query, graphs)[:5]
 

@@ -117,13 +117,22 @@ class Pack:
         nodes, edges = self.node_start, self.edge_start
         return self.nodes[nodes[graph] : nodes[graph + 1]], self.edges[edges[graph] : edges[graph + 1]]
 
+    @property
+    def structure(self) -> tuple[np.ndarray, ...]:
+        """The arrays that kernels take."""
+        return self.node_start, self.nodes, self.edge_start, self.edges, self.directed
+
+    @property
+    def sides(self) -> tuple[tuple[np.ndarray, np.ndarray], ...]:
+        """For the nodes, and then for the edges: where each graph's start, and the class of each."""
+        return (self.node_start, self.nodes), (self.edge_start, self.edges[:, 2])
+
     @cached_property
     def census(self) -> tuple:
         """The bags of classes and stars that the screen works on. See `solver.census`."""
         from graphkin.solver.census import take_census
 
-        arrays = self.node_start, self.nodes, self.edge_start, self.edges, self.directed
-        return take_census(*arrays, len(self.node_classes), len(self.edge_classes))
+        return take_census(*self.structure, len(self.node_classes), len(self.edge_classes))
 
     def to_cache(self) -> dict[str, bytes]:
         """The pack as named blobs, or none if its labels are not all valid Unicode."""

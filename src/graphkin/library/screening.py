@@ -14,7 +14,12 @@ from graphkin.solver.budget import Budget
 from graphkin.solver.one_to_one import Solution, solve
 from graphkin.solver.screen import count_bounds, star_bounds
 
+FEWEST_FOR_KERNELS = 64
+"""A smaller library gets only a simple bound, which spares loading, or at first compiling, the kernels."""
+
 _MOST_CELLS_KEPT = 1 << 23
+_MOST_SCREENED = 1 << 21
+"""Beyond this `size`, stars take too much time and memory, and are left to the solver."""
 _TIE = 1e-6
 """A gain this far below the wanted one is still sought, so that rounding cannot lose a tie."""
 _LEAD = 1e-11
@@ -53,7 +58,12 @@ class Screen:
         self.edge_rows = _Rows(measure.edge_gains, pack.edge_classes, keep)
         self.class_amounts = self.amounts(pack, "insert")
         sizes = np.diff(pack.node_start), np.diff(pack.edge_start)
-        sums = [_sums(*both) for both in zip(pack.census[:2], self.class_amounts, strict=True)]
+        sums = [
+            _sums(amounts[classes], start)
+            for amounts, (start, classes) in zip(self.class_amounts, pack.sides, strict=True)
+        ]
+        self.compiled = measure.one_to_one and len(pack) >= FEWEST_FOR_KERNELS
+        self.elements = sizes[0] + sizes[1] + 1
         samples, self.shapes = _distinct_rows([*sizes, *sums])
         self.sizes = np.column_stack([size[samples] for size in sizes])
         self._sums = [column[samples] for column in sums]
@@ -86,10 +96,11 @@ class Screening:
         nodes, node_grain = screen.node_rows.table(query.node_classes)
         edges, edge_grain = screen.edge_rows.table(query.edge_classes)
         self._tables = Tables.of(nodes, edges, node_grain, edge_grain)
-        self._arguments = query.census, screen.pack.census, nodes, edges
-        node_amounts, edge_amounts = screen.amounts(query, "delete")
-        self._amounts = node_amounts[query.nodes], edge_amounts[query.edges[:, 2]]
+        self._arguments = (query.census, screen.pack.census, nodes, edges) if screen.compiled else ()
+        amounts = zip(screen.amounts(query, "delete"), query.sides, strict=True)
+        self._amounts = [of_classes[classes] for of_classes, (_, classes) in amounts]
         self._totals = screen.totals(*(sum(amounts.tolist()) for amounts in self._amounts))
+        self._size = len(query.nodes) + len(query.edges) + 1
         self._nested, self._directed = bool(query.nested[0]), bool(query.directed[0])
         self._grain = self._tables.grain if self._measure.one_to_one and not self._nested else 0.0
 
@@ -116,45 +127,56 @@ class Screening:
     def first_bounds(self, graphs: np.ndarray, similarity: float) -> tuple[np.ndarray, np.ndarray]:
         """Those of the graphs that may reach a similarity, by the cheapest bound, and their bounds."""
         needed, shapes = self.needed(similarity, self._totals), self._screen.shapes
-        if self._measure.one_to_one:
+        if self._screen.compiled:
             return count_bounds(*self._arguments, graphs, shapes, self._screen.sizes, needed)
         bounds = self._best_partner_bounds()[graphs]
         kept = bounds >= needed[shapes[graphs]]
         return graphs[kept], bounds[kept]
 
     def _best_partner_bounds(self) -> np.ndarray:
-        """With many partners allowed, each node and edge of both graphs earns at most half its best similarity."""
-        query, tables = self._query, (self._tables.nodes, self._tables.edges)
+        """Bounds from letting every node and edge, of either graph, have its best partner in the other."""
         bounds = np.zeros(len(self._pack))
-        for side, (table, classes) in enumerate(zip(tables, (query.nodes, query.edges[:, 2]), strict=True)):
-            bags = start, entries = self._pack.census[side]
-            bounds += _sums(bags, table.max(axis=0, initial=0.0) * self._screen.class_amounts[side])
-            filled, theirs = np.flatnonzero(np.diff(start)), entries[:, 0].astype(np.intp)
-            for row, amount in zip(table, np.bincount(classes, self._amounts[side], len(table)), strict=True):
-                bounds[filled] += amount * np.maximum.reduceat(row[theirs], start[filled])
-        return bounds / 2
+        for side, table in enumerate((self._tables.nodes, self._tables.edges)):
+            (_, our_classes), (start, their_classes) = self._query.sides[side], self._pack.sides[side]
+            # A one-to-one measure has its weights in the table.
+            weights = (
+                (None, 1.0) if self._measure.one_to_one else (self._amounts[side], self._screen.class_amounts[side])
+            )
+            theirs = _sums((table.max(axis=0, initial=0.0) * weights[1])[their_classes], start)
+            ours, filled = np.zeros(len(bounds)), np.flatnonzero(np.diff(start))
+            for row, weight in zip(table, np.bincount(our_classes, weights[0], len(table)), strict=True):
+                ours[filled] += weight * np.maximum.reduceat(row[their_classes], start[filled])
+            bounds += np.minimum(ours, theirs) if self._measure.one_to_one else (ours + theirs) / 2
+        return bounds
 
     def second_bounds(self, graphs: np.ndarray, bounds: np.ndarray, needed: np.ndarray, budget: Budget) -> np.ndarray:
         """Tighter bounds for graphs that have passed the first."""
-        if not self._measure.one_to_one:
+        if not self._screen.compiled or not len(graphs):
             return bounds
-        return np.minimum(bounds, star_bounds(*self._arguments, graphs, needed, budget.meter))
+        small = self.size(graphs) <= _MOST_SCREENED
+        arrays = *self._arguments, self._query.structure, self._pack.structure
+        bounds[small] = np.minimum(bounds[small], star_bounds(*arrays, graphs[small], needed[small], budget.meter))
+        return bounds
 
     def can_solve(self, graph: int) -> bool:
         """Whether the tables hold the true gains against this graph, and the solver needs nothing else."""
         return self._measure.one_to_one and not (self._nested and self._pack.nested[graph])
 
-    def size(self, graph: int) -> int:
-        """The number of pairs of nodes."""
-        return len(self._query.nodes) * int(self._pack.node_start[graph + 1] - self._pack.node_start[graph])
+    def size(self, graphs: Any) -> Any:
+        """The nodes and edges of the query times those of a graph, or of each of an array of them."""
+        return self._size * self._screen.elements[graphs]
 
-    def solve(self, graph: int, total: float, needed: float, budget: Budget) -> Score | None:
+    def solve(self, graph: int, bound: float, total: float, needed: float, budget: Budget) -> Score | None:
         """The best score found within the budget, or None if the needed gain is proven to be out of reach."""
         query, tables = self._query, self._tables
+        nodes, edges = self._pack.arrays(graph)
+        if bound >= total - _TIE and self._is_copy(nodes, edges, total):
+            return self._measure.score_of(Solution(total, total, np.arange(len(nodes)), True), total)
         found = solve(
             query.nodes,
             query.edges,
-            *self._pack.arrays(graph),
+            nodes,
+            edges,
             tables.nodes,
             tables.edges,
             directed=self._directed and self._pack.directed[graph],
@@ -166,6 +188,14 @@ class Screening:
             return None
         return self._measure.score_of(found, total, needed)
 
+    def _is_copy(self, nodes: np.ndarray, edges: np.ndarray, total: float) -> bool:
+        """Whether pairing the nodes and edges in their listed order gains all there is."""
+        query, tables = self._query, self._tables
+        if len(nodes) != len(query.nodes) or edges[:, :2].tobytes() != query.edges[:, :2].tobytes():
+            return False
+        gain = tables.nodes[query.nodes, nodes].sum() + tables.edges[query.edges[:, 2], edges[:, 2]].sum()
+        return bool(gain >= total * (1.0 - _LEAD / 100))
+
     def unsolved(self, bound: float, total: float) -> Score:
         """The score of the empty mapping, under a bound."""
         if self._measure.one_to_one:
@@ -173,11 +203,11 @@ class Screening:
         return Score(0.0, min(bound / total + _LEAD, 1.0), []) if total else Score(1.0, 1.0, [])
 
 
-def _sums(bags: tuple[np.ndarray, np.ndarray], amounts: np.ndarray) -> np.ndarray:
-    """The sum of the amounts of each bag's items."""
-    start, entries = bags
-    owners = np.repeat(np.arange(len(start) - 1), np.diff(start))
-    return np.bincount(owners, amounts[entries[:, 0]] * entries[:, 1], len(start) - 1).astype(np.float64)
+def _sums(values: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The sum of each run `values[start[g]:start[g + 1]]`."""
+    sums, filled = np.zeros(len(start) - 1), np.flatnonzero(np.diff(start))
+    sums[filled] = np.add.reduceat(values, start[filled])
+    return sums
 
 
 def _distinct_rows(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

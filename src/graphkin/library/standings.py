@@ -36,6 +36,14 @@ class Standings:
         """Whether a graph, or each of an array of them, would lose a tie with the bar."""
         return index > self.bar_index
 
+    def wants(self, index: int, similarity: float) -> bool:
+        """Whether this similarity would clear the bar."""
+        return (similarity, -index) >= (self.bar, -self.bar_index)
+
+    def rule_out(self, index: int) -> None:
+        """Forget a graph that cannot clear the bar."""
+        self._scores.pop(index, None)
+
     def enter(self, index: int, score: Score) -> None:
         """Note a score. If the graph has one already, the tighter of each bound is kept."""
         if (earlier := self._scores.get(index)) is not None:
@@ -54,9 +62,9 @@ class Standings:
         """The hits, and the others whose upper bound clears the bar; both best first."""
         hits, undecided = [], []
         for index, score in sorted(self._scores.items(), key=lambda found: (-found[1].similarity, found[0])):
-            if (score.similarity, -index) >= (self.bar, -self.bar_index):
+            if self.wants(index, score.similarity):
                 hits.append((index, score))
-            elif (score.upper_bound, -index) >= (self.bar, -self.bar_index):
+            elif self.wants(index, score.upper_bound):
                 undecided.append((index, score))
         return hits, undecided
 

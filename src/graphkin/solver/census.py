@@ -26,7 +26,7 @@ def take_census(
     node_classes: int,
     edge_classes: int,
 ) -> tuple:
-    """Each graph's bags of node classes, edge classes and stars; then each star's bag of arms and its node class.
+    """Each graph's bags of node classes, edge classes and stars; each star's arms and node class; each node's star.
 
     Graph g has the nodes `node_start[g]:node_start[g + 1]`, and likewise edges, whose ends count from its first node.
     Time and memory are linear.
@@ -50,6 +50,7 @@ def take_census(
         _tally(node_start, stars, len(centres)),
         arms,
         centres,
+        stars,
     )
 
 

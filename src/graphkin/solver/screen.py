@@ -4,10 +4,12 @@ Rows of the gain tables are the query's classes and columns are the library's. E
 matching problem and adds none, so it holds for any tables. The query's census is that of a library of one graph.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from graphkin.solver.census import EITHER, LOOP, ROLES
 from graphkin.solver.jit import builder, inner, kernel, spend
+from graphkin.solver.probe import ROUNDS, arm_gain, new_probe, probe_bound
 from graphkin.solver.transport import transport, workspace
 
 _MEMO_CELLS = 1 << 22
@@ -85,11 +87,22 @@ def _excess(bags: tuple, g: int, offers: np.ndarray) -> float:
 
 
 @builder
-def _widest(bags: tuple, chosen: np.ndarray) -> int:
-    widest = 0
+def _longest(start: np.ndarray, chosen: np.ndarray) -> int:
+    longest = 0
     for g in chosen:
-        widest = max(widest, bags[0][g + 1] - bags[0][g])
-    return widest
+        longest = max(longest, start[g + 1] - start[g])
+    return longest
+
+
+class _StarTable(NamedTuple):
+    """The gains of the library's stars against the query's. Each is worked out when it is first met."""
+
+    slots: np.ndarray  # int32[library stars]: the row in `gains`, or -1
+    gains: np.ndarray  # float64[rows, query stars]; the last row is for stars that there is no room to remember
+    used: np.ndarray  # int64[1]
+    best: np.ndarray  # float64[query stars]: the greatest gain so far
+    places: np.ndarray  # int32[library stars]: the position in the present graph's bag
+    arm_space: tuple
 
 
 @kernel
@@ -98,59 +111,109 @@ def star_bounds(
     library: tuple,
     node_gain: np.ndarray,
     edge_gain: np.ndarray,
+    our_arrays: tuple,
+    their_arrays: tuple,
     graphs: np.ndarray,
     needed: np.ndarray,
     meter: np.ndarray,
 ) -> np.ndarray:
-    """A bound for each of `graphs`: the best matching of stars, or a weaker one that is already below `needed`.
+    """A bound for each of `graphs`, or some number below `needed` if that gain is out of reach.
 
-    An edge gives half its gain at each end, so a mapping gains no more than the stars of its pairs do. Each of the
-    library's stars is compared with the query's once, when it is first met.
+    An edge gives half its gain at each end, so a mapping gains no more than the stars of its pairs do: the bound is
+    the best matching of stars, tightened by `probe`. The arrays are those that each census was taken of.
     """
-    stars, (start, entries) = query[2][1], library[2]
-    height = max(_widest(library[2], graphs), _widest(library[1], graphs))
-    space = workspace(height, max(len(stars), len(query[1][1])))
-    arm_space = workspace(3 * height, 3 * len(query[1][1]))
-    rows, columns, gain, _ = space
-    slots = np.empty(len(library[4]), np.int32)
-    for star in range(len(slots)):
-        slots[star] = -1
-    memo = np.empty((min(len(slots), _MEMO_CELLS // (len(stars) + 1)) + 1, len(stars)), np.float64)
-    best = np.empty(len(stars), np.float64)
-    for c in range(len(stars)):
-        best[c] = 0.0
-    bounds, used = np.empty(len(graphs), np.float64), 0
+    (_, our_nodes, _, our_edges, our_direction), (node_start, nodes, edge_start, edges, directed) = (
+        our_arrays,
+        their_arrays,
+    )
+    most_nodes, most_edges, stars = _longest(node_start, graphs), _longest(edge_start, graphs), len(query[4])
+    space = workspace(max(most_nodes, most_edges), max(stars, len(query[1][1])))
+    table = _new_star_table(len(library[4]), stars, workspace(most_edges, len(our_edges)))
+    probe = new_probe(len(our_nodes), our_edges, our_direction[0], len(edge_gain), most_nodes, most_edges)
+    bounds = np.empty(len(graphs), np.float64)
     for place, g in enumerate(graphs):
-        first, size, fresh = start[g], start[g + 1] - start[g], 0
-        for r in range(size):
-            fresh += slots[entries[first + r, 0]] < 0
-        if not spend(meter, size * len(stars)):
-            bounds[place] = np.inf
-            continue
-        if 2 * fresh > size:  # matching the classes costs less than comparing these stars would
+        bag, bound = library[2][1][library[2][0][g] : library[2][0][g + 1]], np.inf
+        going = spend(meter, len(bag) * stars)
+        if going and _mostly_new(table, bag):  # then matching the classes costs less than comparing the stars
             bound = _class_bound(query[1][1], library[1], g, edge_gain, space, -np.inf)
             bound += _class_bound(query[0][1], library[0], g, node_gain, space, needed[place] - bound)
-            if bound < needed[place]:
-                bounds[place] = bound
-                continue
-        for r in range(np.uint64(size)):
-            star, rows[r].count = entries[first + np.int64(r), 0], entries[first + np.int64(r), 1]
-            slot = np.int64(slots[star])
-            if slot < 0:
-                slot = used
-                for c in range(len(stars)):
-                    memo[slot, c] = _star_gain(query, c, library, np.int64(star), node_gain, edge_gain, arm_space)
-                    best[c] = max(best[c], memo[slot, c])
-                spend(meter, 8 * len(stars))
-                if used + 1 < len(memo):  # the last row is for stars that there is no room to remember
-                    slots[star] = used
-                    used += 1
-            for column in range(np.uint64(len(stars))):
-                gain[r, column] = memo[np.uint64(slot), column]
-        for c in range(len(stars)):
-            columns[c].count, columns[c].price = stars[c, 1], best[c] / 2
-        bounds[place] = transport(space, size, len(stars), needed[place])
+        if going and bound >= needed[place]:
+            _lay_out(table, bag, query, library, node_gain, edge_gain, space, meter)
+            bound = transport(space, len(bag), stars, needed[place])
+            if bound >= needed[place] > 0.0:
+                first, last, theirs = node_start[g], node_start[g + 1], edges[edge_start[g] : edge_start[g + 1]]
+                spend(meter, ROUNDS * len(our_edges) * len(theirs))
+                _spread(space, len(bag), table.places, query[5], library[5][first:last], probe.node_space)
+                graph = our_nodes, nodes[first:last], theirs, directed[g]
+                bound = probe_bound(probe, *graph, node_gain, edge_gain, bound, needed[place])
+        bounds[place] = bound
     return bounds
+
+
+@builder
+def _new_star_table(theirs: int, ours: int, arm_space: tuple) -> _StarTable:
+    slots, best, used = np.empty(theirs, np.int32), np.empty(ours, np.float64), np.empty(1, np.int64)
+    for star in range(theirs):
+        slots[star] = -1
+    for star in range(ours):
+        best[star] = 0.0
+    used[0] = 0
+    gains = np.empty((min(theirs, _MEMO_CELLS // (ours + 1)) + 1, ours), np.float64)
+    return _StarTable(slots, gains, used, best, np.empty(theirs, np.int32), arm_space)
+
+
+@inner
+def _mostly_new(table: _StarTable, bag: np.ndarray) -> bool:
+    new = 0
+    for r in range(len(bag)):
+        new += table.slots[bag[r, 0]] < 0
+    return 2 * new > len(bag)
+
+
+@inner
+def _lay_out(
+    table: _StarTable,
+    bag: np.ndarray,
+    query: tuple,
+    library: tuple,
+    node_gain: np.ndarray,
+    edge_gain: np.ndarray,
+    space: tuple,
+    meter: np.ndarray,
+) -> None:
+    """Set up the matching of a graph's bag of stars, as rows, with the query's."""
+    rows, columns, gain, _ = space
+    ours = query[2][1]
+    for r in range(len(bag)):
+        star, rows[r].count = np.int64(bag[r, 0]), bag[r, 1]
+        slot, table.places[star] = np.int64(table.slots[star]), r
+        if slot < 0:
+            slot = table.used[0]
+            for c in range(len(ours)):
+                table.gains[slot, c] = _star_gain(query, c, library, star, node_gain, edge_gain, table.arm_space)
+                table.best[c] = max(table.best[c], table.gains[slot, c])
+            spend(meter, 8 * len(ours))
+            if slot + 1 < len(table.gains):
+                table.slots[star], table.used[0] = slot, slot + 1
+        for column in range(np.uint64(len(ours))):
+            gain[np.uint64(r), column] = table.gains[np.uint64(slot), column]
+    for c in range(len(ours)):
+        columns[c].count, columns[c].price = ours[c, 1], table.best[c] / 2
+
+
+@inner
+def _spread(space: tuple, height: int, places: np.ndarray, ours: np.ndarray, theirs: np.ndarray, nodes: tuple) -> None:
+    """Write out a solved matching of stars node by node, with the query's as rows. `ours` and `theirs` name stars."""
+    rows, columns, gain, _ = space
+    for k in range(np.uint64(len(theirs))):
+        r = np.uint32(places[theirs[k]])
+        nodes[1][k].price = rows[r].price
+        for i in range(np.uint64(len(ours))):
+            nodes[2][i, k] = gain[r, np.uint32(ours[i])]
+    for node in range(len(ours)):
+        nodes[0][node].price = columns[ours[node]].price
+    if len(ours) > len(theirs):
+        nodes[1][len(theirs)].price = rows[height].price
 
 
 @inner
@@ -182,13 +245,5 @@ def _star_gain(
         columns[c].count, columns[c].price = our_arms[c, 1], 0.0
         for r in range(len(their_arms)):
             rows[r].count = their_arms[r, 1]
-            gain[r, c] = _arm_gain(our_arms[c, 0], their_arms[r, 0], edge_gain)
+            gain[r, c] = arm_gain(our_arms[c, 0], their_arms[r, 0], edge_gain)
     return centre + transport(space, len(their_arms), len(our_arms), -np.inf)
-
-
-@inner
-def _arm_gain(ours: int, theirs: int, edge_gain: np.ndarray) -> float:
-    gain, our_role, their_role = edge_gain[ours // ROLES, theirs // ROLES], ours % ROLES, theirs % ROLES
-    if our_role == LOOP or their_role == LOOP:
-        return gain if our_role == their_role else 0.0
-    return 0.0 if our_role != their_role and max(our_role, their_role) < EITHER else gain / 2

@@ -1,0 +1,155 @@
+"""Exact search: candidates pass ever tighter bounds, the most promising first, and only the last few are solved."""
+
+import math
+from heapq import heapify, heappop, heappush
+from itertools import repeat
+from threading import Event
+from time import monotonic
+
+import numpy as np
+
+from graphkin.graph import Graph
+from graphkin.library.executors import Progress
+from graphkin.library.screening import Screening
+from graphkin.library.shelf import Shelf
+from graphkin.library.standings import Goal, Standings
+from graphkin.measures.hierarchy import view_of
+from graphkin.measures.measure import Measure, Score
+from graphkin.solver.budget import DEFAULT_STEPS, LEFT, VISITS_PER_STEP, Budget
+
+TRIAL_STEPS = 300
+"""For the best k, a candidate first gets only so many steps. By the time a hard one is resumed, the bar has risen."""
+
+_MOST_TRIED = 200_000  # the `size` beyond which a trial would end before its problem is set up
+_LONG_TRIAL = 20  # times the steps, where the bar is fixed
+_FIRST_BATCH = 32
+_SCREENS_PER_SOLVE = 20  # so many graphs can be screened in about the time that one is solved
+_SLACK = 1e-6
+_UNLIMITED = 1 << 50
+
+Candidate = tuple[float, int, float, float, bool]
+"""Minus its bound on the similarity, its position, its bound on the gain, the total, and whether it has had a trial."""
+
+
+class Sifting:
+    """The search for one query, which is a graph or a position on the shelf."""
+
+    def __init__(
+        self,
+        measure: Measure,
+        shelf: Shelf,
+        query: Graph | int,
+        standings: Standings,
+        graphs: int,
+        cancel: Event | None,
+        progress: Progress | None,
+    ) -> None:
+        self._measure, self._shelf, self._query, self._standings = measure, shelf, query, standings
+        self._cancel, self._progress = cancel, progress
+        self._graphs = self._unseen = self._open = graphs
+        options = measure.options
+        self._steps = DEFAULT_STEPS if options.budget is None else options.budget
+        self._trial_steps = min(self._steps, TRIAL_STEPS * (1 if standings.goal.k else _LONG_TRIAL))
+        # A search shares its time among all candidates. Pairs within the library each have the whole of it.
+        seconds = options.time_limit if isinstance(query, Graph) else None
+        self._deadline = math.inf if seconds is None else monotonic() + seconds
+        self._trial = Budget(_UNLIMITED, seconds, cancel=cancel)
+
+    def sift(self, screening: Screening, first: int, graphs: np.ndarray) -> None:
+        """Settle these graphs of a piece of the library that starts at the position `first`."""
+        standings = self._standings
+        self._unseen -= len(graphs)
+        graphs, bounds = screening.first_bounds(graphs, standings.bar)
+        if standings.goal.k is None:
+            queue = self._refined(screening, first, graphs, bounds)
+            while queue:
+                self._advance(screening, first, queue, queue.pop())
+                self._report(len(queue))
+        else:
+            self._best_first(screening, first, graphs, bounds)
+        self._report(0)
+
+    def compare_each(self, graphs: np.ndarray) -> None:
+        """Settle these graphs of the library without a screen."""
+        for index in graphs.tolist():
+            self._standings.enter(index, self._compared(index))
+            self._unseen -= 1
+            self._report(0)
+
+    def _best_first(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> None:
+        """Always work on the highest bound, so that the bar rises early and most graphs need only their first."""
+        standings, hopes = self._standings, screening.similarities(bounds, screening.totals(graphs))
+        order, batch = np.argsort(-hopes, kind="stable"), _FIRST_BATCH
+        queue: list[Candidate] = []
+        screened_at, solved = standings.bar, 0
+        while True:
+            if len(order) and hopes[order[0]] >= max(-queue[0][0] if queue else 0.0, standings.bar - _SLACK):
+                chosen, order, batch = order[:batch], order[batch:], 2 * batch
+                queue += self._refined(screening, first, graphs[chosen], bounds[chosen])
+                heapify(queue)
+            elif not queue or -queue[0][0] < standings.bar - _SLACK:
+                return
+            elif standings.bar > screened_at and solved * _SCREENS_PER_SOLVE > len(queue):
+                # The second bound is tighter against a higher bar.
+                untried = np.array([candidate[1:3] for candidate in queue if not candidate[4]]).reshape(-1, 2)
+                queue = [candidate for candidate in queue if candidate[4]]
+                queue += self._refined(screening, first, untried[:, 0].astype(np.int64), untried[:, 1].copy())
+                heapify(queue)
+                screened_at, solved = standings.bar, 0
+            else:
+                self._advance(screening, first, queue, heappop(queue))
+                solved += 1
+                self._report(len(queue) + len(order))
+
+    def _refined(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> list[Candidate]:
+        """The graphs that also pass the second bound."""
+        standings, totals = self._standings, screening.totals(graphs)
+        needed = screening.needed(standings.bar, totals, standings.is_late(first + graphs))
+        if standings.goal != Goal():
+            self._trial.meter[LEFT] = _UNLIMITED
+            bounds = screening.second_bounds(graphs, bounds, needed, self._trial)
+        kept = bounds >= needed
+        graphs, bounds, totals = graphs[kept], bounds[kept], totals[kept]
+        hopes = -screening.similarities(bounds, totals)
+        return list(zip(hopes.tolist(), graphs.tolist(), bounds.tolist(), totals.tolist(), repeat(False)))
+
+    def _advance(self, screening: Screening, first: int, queue: list[Candidate], candidate: Candidate) -> None:
+        """Work on a candidate, which goes back into the queue if its trial does not settle it."""
+        hope, graph, bound, total, tried = candidate
+        standings, index = self._standings, first + graph
+        needed = screening.needed(standings.bar, total, standings.is_late(index))
+        if bound < needed or (tried and not standings.wants(index, -hope)):
+            standings.rule_out(index)
+        elif monotonic() >= self._deadline:
+            standings.enter(index, screening.unsolved(bound, total))
+        elif tried or not screening.can_solve(graph) or screening.size(graph) > _MOST_TRIED:
+            standings.enter(index, screening.unsolved(bound, total))
+            standings.enter(index, self._compared(index))
+        else:
+            self._trial.meter[LEFT] = self._trial_steps * VISITS_PER_STEP
+            score = screening.solve(graph, bound, total, needed, self._trial)
+            if score is not None:
+                standings.enter(index, score)
+                if score.similarity < score.upper_bound:
+                    heappush(queue, (-score.upper_bound, graph, bound, total, True))
+
+    def _compared(self, index: int) -> Score:
+        """The score from `compare` itself, with its whole budget, and the bar as its floor."""
+        measure, b = self._measure, self._shelf[index]
+        a = self._query if isinstance(self._query, Graph) else self._shelf[self._query]
+        seconds = measure.options.time_limit if self._deadline == math.inf else self._deadline - monotonic()
+        budget = Budget(self._steps, seconds, progress=self._tick, cancel=self._cancel)
+        match = measure.compare(a, b, self._standings.bar, budget)
+        first, second = ({node.id: at for at, node in enumerate(view_of(x, measure.mode).nodes)} for x in (a, b))
+        pairs = [(first[x], second[y]) for x, y in match.pairs]
+        return Score(match.similarity, match.upper_bound, pairs, match.distance, match.distance_lower_bound)
+
+    def _report(self, still_open: int) -> None:
+        if self._cancel is not None and self._cancel.is_set():
+            raise KeyboardInterrupt
+        self._open = still_open + self._unseen
+        self._tick()
+
+    def _tick(self, _: float = 0.0) -> None:
+        if self._progress is not None:
+            self._progress(self._graphs - self._open, self._graphs)
