@@ -116,3 +116,22 @@ def test_the_default_measure_is_below_one_for_any_difference():
             b = gk.Graph((*nodes, naive.changed(last, **change)), a.edges, ranges=a.ranges)
             assert gk.compare(a, b).similarity < 1
         assert gk.compare(a, gk.Graph(a.nodes, a.edges[1:], ranges=a.ranges)).similarity < 1
+
+
+def boxes(count, rng):
+    """One composite that holds `count` sub-machines of six states in a row."""
+    nodes, edges = [gk.Node("top")], []
+    for box in range(count):
+        nodes.append(gk.Node(f"{box}", parent="top"))
+        nodes += [gk.Node(f"{box}.{at}", str(rng.randrange(9)), parent=f"{box}") for at in range(6)]
+        edges += [gk.Edge(f"{box}.{at}", f"{box}.{at + 1}") for at in range(5)]
+    return gk.Graph(tuple(nodes), tuple(edges))
+
+
+def test_more_sub_machines_than_the_budget_pays_for():
+    rng = random.Random(1)
+    a = boxes(105, rng)
+    b = naive.disguised(gk.Graph((*a.nodes[:-1], naive.changed(a.nodes[-1], label="x")), a.edges), rng)
+    truth, hurried = gk.compare(a, b, measure="WSS"), gk.compare(a, b, measure="WSS", budget=100)
+    assert truth.proven and truth.similarity == pytest.approx(1 - 1 / 11 / 105)
+    assert not hurried.proven and 0 < hurried.similarity < truth.similarity < hurried.upper_bound

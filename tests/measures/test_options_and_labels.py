@@ -139,3 +139,9 @@ def test_words_sees_through_spelling():
 )
 def test_split_words(label, words):
     assert split_words(label) == words
+
+
+def test_words_gives_the_same_scores_against_a_long_list():
+    many = [f"{label} {number}" for number in range(80) for label in LABELS] + LABELS
+    words = label_similarity("words")
+    assert (words.matrix(LABELS, many) == words.matrix(many, LABELS).T).all()

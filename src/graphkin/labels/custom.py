@@ -26,14 +26,14 @@ def number_from(function: Callable[..., Any], role: str, *arguments: Any) -> flo
 class FromMatrix:
     """A method that scores two lists of labels at once."""
 
-    def __init__(self, method: Callable[[list[str], list[str]], Any]) -> None:
+    def __init__(self, method: Callable[[Sequence[str], Sequence[str]], Any]) -> None:
         self.method = method
 
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
         if not rows or not columns:
             return np.zeros((len(rows), len(columns)))
         try:
-            scores = np.array(self.method(list(rows), list(columns)), np.float64, order="C")
+            scores = np.array(self.method(rows, columns), np.float64, order="C")
         except GraphkinError:
             raise
         except Exception as error:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from rapidfuzz import distance, process
@@ -16,6 +17,8 @@ SAME_WORDS = 0.95
 _IDEOGRAPHS = "\u3400-\u9fff"
 # Digits, an ideograph, a run of operators, or letters with their combining marks (accents, Indic and Thai vowels).
 _TOKEN = re.compile(rf"\d+|[{_IDEOGRAPHS}]|[<>=!&|+]+|(?:[^\W\d_{_IDEOGRAPHS}]|[\u0300-\u036f\u0900-\u0e4e])+")
+_MANY = 1000
+"""From this many columns on, an index of their triples pays for itself."""
 _ARTICLES = frozenset({"a", "an", "the"})
 
 
@@ -56,23 +59,50 @@ class Words:
     """
 
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
-        # The longest common subsequence of two sorted sets is their intersection, so Indel gives Dice's coefficient.
-        scores = process.cdist(
-            prepared(rows, _all_triples),
-            prepared(columns, _all_triples),
-            scorer=distance.Indel.normalized_similarity,
-            dtype=np.float64,
-        )
-        scores *= SAME_WORDS
+        first, second = prepared(rows, _Triples), prepared(columns, _Triples)
+        common = _common_by_index if len(columns) >= _MANY else _common_by_pairs
+        scores = common(first, second) / (first.sizes[:, None] + second.sizes) * (2 * SAME_WORDS)
         scores[equality_matrix(rows, columns)] = 1.0
         return scores
 
 
-def _all_triples(labels: Sequence[str]) -> list[tuple[str, ...]]:
-    return [_triples(label) for label in labels]
+class _Triples:
+    """The triples of each label in a list."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        self.sets = [_triples(label) for label in labels]
+        self.sizes = np.array([len(triples) or 1 for triples in self.sets], np.float64)
+
+    @cached_property
+    def holders(self) -> dict[str, np.ndarray]:
+        """For each triple, the labels that have it."""
+        found = defaultdict(list)
+        for label, triples in enumerate(self.sets):
+            for triple in triples:
+                found[triple].append(label)
+        return {triple: np.array(labels, np.int32) for triple, labels in found.items()}
+
+
+def _common_by_pairs(rows: _Triples, columns: _Triples) -> np.ndarray:
+    """The longest common subsequence of two sorted sets is their intersection."""
+    return process.cdist(rows.sets, columns.sets, scorer=distance.LCSseq.similarity, dtype=np.int32)
+
+
+def _common_by_index(rows: _Triples, columns: _Triples) -> np.ndarray:
+    """The same counts, without a look at the many pairs of labels that share nothing."""
+    holders, counts = columns.holders, np.zeros((len(rows.sets), len(columns.sets)), np.int32)
+    for row, triples in enumerate(rows.sets):
+        if shared := [holders[triple] for triple in triples if triple in holders]:
+            counts[row] = np.bincount(np.concatenate(shared), minlength=len(columns.sets))
+    return counts
 
 
 @lru_cache(maxsize=1 << 16)
 def _triples(label: str) -> tuple[str, ...]:
-    padded = [f" {word} " for word in content_words(label) or label]
-    return tuple(sorted({word[at : at + 3] for word in padded for at in range(len(word) - 2)}))
+    return tuple(sorted({triple for word in content_words(label) or label for triple in _triples_of_word(word)}))
+
+
+@lru_cache(maxsize=1 << 14)
+def _triples_of_word(word: str) -> list[str]:
+    padded = f" {word} "
+    return [padded[at : at + 3] for at in range(len(word))]

@@ -41,12 +41,15 @@ class Content(Struct, frozen=True, order=True, array_like=True, cache_hash=True,
 
 def values_of(attributes: Mapping[str, Any], ranges: Mapping[str, tuple[float, float]]) -> tuple[Value, ...]:
     """Attributes in a hashable form, sorted by name."""
-    return tuple(sorted([_value(str(name), value, ranges.get(name)) for name, value in attributes.items()]))
+    values = [
+        Value(name, TEXT, value) if isinstance(value, str) else _other_value(name, value, ranges.get(name))
+        for name, value in attributes.items()
+    ]
+    values.sort()
+    return tuple(values)
 
 
-def _value(name: str, value: Any, declared: tuple[float, float] | None) -> Value:
-    if isinstance(value, str):
-        return Value(name, TEXT, value)
+def _other_value(name: str, value: Any, declared: tuple[float, float] | None) -> Value:
     # Infinity, NaN and anything whose differences would overflow are only equal or not.
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300:
         if declared is None:

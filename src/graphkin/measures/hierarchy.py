@@ -1,16 +1,19 @@
 """The four hierarchy modes, each of which turns a graph into a view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import msgpack, structs
 
 from graphkin.graph import Edge, Graph, Node
 from graphkin.measures.content import Content
 from graphkin.measures.flattening import flatten, keeps_its_own_meaning
 from graphkin.measures.view import CONTAINS, INITIAL, NEXT, View, assemble, contents_of, numbered
+
+_BATCH = 512
+"""How many nodes, or edges, the sub-machines that share their classes may have together."""
 
 
 class Mode(NamedTuple):
@@ -122,7 +125,8 @@ def _nested_view(graph: Graph, edges: dict[str | None, list[Edge]], separate: bo
             machine = _in_order_of_content(_machine(graph, graph.children[composite], edges[composite], hashes))
             hashes[composite] = f"/{composite}" if separate else _hash(machine)
             machines[hashes[composite]] = machine
-        tiers.append(dict(zip(machines, _views(list(machines.values()), separate), strict=True)))
+        views = [view for batch in _batches(machines.values()) for view in _views(batch, separate)]
+        tiers.append(dict(zip(machines, views, strict=True)))
     [view] = _views([_machine(graph, graph.children[None], edges[None], hashes)], separate)
     view.tiers = tiers[::-1]
     return view
@@ -150,7 +154,25 @@ def _hash(machine: _Machine) -> str:
     position = {node.id: at for at, node in enumerate(machine.nodes)}
     ends = [(position[edge.source], position[edge.target]) for edge in machine.edges]
     edges = sorted(zip(ends, machine.edge_contents, strict=True))
-    return blake2b(ascii((machine.node_contents, edges)).encode(), digest_size=16).hexdigest()
+    try:
+        encoded = msgpack.encode((machine.node_contents, edges))
+    except UnicodeEncodeError:  # half of a surrogate pair
+        encoded = ascii((machine.node_contents, edges)).encode()
+    return blake2b(encoded, digest_size=16).hexdigest()
+
+
+def _batches(machines: Iterable[_Machine]) -> Iterator[list[_Machine]]:
+    """Runs of machines whose shared tables stay small."""
+    batch: list[_Machine] = []
+    size = 0
+    for machine in machines:
+        own_size = max(len(machine.nodes), len(machine.edges))
+        if batch and size + own_size > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(machine)
+        size += own_size
+    yield batch
 
 
 def _views(machines: list[_Machine], separate: bool) -> list[View]:

@@ -1,10 +1,13 @@
 """What the structural measures share: views in a fixed order, tables, sub-machines, and the Match."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, groupby, product
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from graphkin.graph import Graph
 from graphkin.measures.content import Classes
@@ -15,10 +18,12 @@ from graphkin.measures.pins import positions
 from graphkin.measures.similarity import Inside, Similarity
 from graphkin.measures.tables import SmallTables, Tables, grain_of
 from graphkin.measures.view import View
-from graphkin.solver.budget import DEFAULT_STEPS, LEFT, STOPPED, Budget
+from graphkin.solver.budget import DEFAULT_STEPS, LEFT, STOPPED, VISITS_PER_STEP, Budget
 
 DIGITS = 12
 """Scores are rounded to this many decimals, so that the order of a sum cannot break a tie or miss 1."""
+_FREE_PAIRS = 10_000
+"""This many pairs of sub-machines are compared however small the budget is."""
 
 
 class Task(Struct, gc=False):
@@ -123,11 +128,11 @@ class Measure:
         """Score two views, and first their sub-machines."""
         if not ((a.tiers and b.tiers) or self.too_large(a, b)):
             return self.best(a, b, self.tables(a, b), task)
-        return self._bounded(a, b, _Tier(self, a, b, *self.sub_machines(a, b, task)), task)
+        return self._bounded(a, b, _Level(self, a, b, self.sub_machines(a, b, task)), task)
 
     def tables(self, a: View, b: View, inside: Inside | None = None) -> Tables:
         """The gains of all classes of two views."""
-        if self._built_in and not inside and SmallTables.suit(a, b):
+        if self._built_in and SmallTables.suit(a, b) and (inside is None or not _both_nest(a, b)):
             nodes, node_grain = self._small_nodes.table(a.node_classes, b.node_classes, self.node_gains)
             edges, edge_grain = self._small_edges.table(a.edge_classes, b.edge_classes, self.edge_gains)
         else:
@@ -136,21 +141,30 @@ class Measure:
             node_grain, edge_grain = grain_of(nodes), grain_of(edges)
         return Tables.of(nodes, edges, node_grain, edge_grain)
 
-    def sub_machines(self, a: View, b: View, task: Task) -> tuple[Inside, Inside]:
-        """Lower and upper bounds for each pair of sub-machines one level down, worked out from the deepest tier up."""
-        lower: Inside = {}
-        upper: Inside = {}
-        for tier_a, tier_b in reversed(list(zip(a.tiers, b.tiers, strict=False))):
-            tier = _Tier(self, next(iter(tier_a.values())), next(iter(tier_b.values())), lower, upper)
-            scores = {
-                (x, y): (1.0, 1.0) if x == y and not self.mode.separate else self._sub_score(first, second, tier, task)
-                for x, first in tier_a.items()
-                for y, second in tier_b.items()
-            }
-            lower, upper = ({pair: bounds[side] for pair, bounds in scores.items()} for side in (0, 1))
-        return lower, upper
+    def sub_machines(self, a: View, b: View, task: Task) -> list[Inside]:
+        """The similarity of each pair of sub-machines one level down: lower bounds, and upper bounds if they differ.
 
-    def _sub_score(self, a: View, b: View, tier: "_Tier", task: Task) -> tuple[float, float]:
+        They are worked out from the deepest tier up, so there is no recursion. A pair takes at least a step, and the
+        tiers that the budget cannot pay for, which are the deepest, are known only where their hashes are equal.
+        """
+        tiers = list(zip(a.tiers, b.tiers, strict=False))
+        affordable = max(int(task.budget.meter[LEFT]) // VISITS_PER_STEP, _FREE_PAIRS)
+        paid = bisect_right(list(accumulate(len(first) * len(second) for first, second in tiers)), affordable)
+        insides = [Inside()]
+        if paid < len(tiers):
+            insides = [Inside(equal=0.0 if self.mode.separate else 1.0), Inside(other=1.0)]
+        for tier_a, tier_b in reversed(tiers[:paid]):
+            bounds = np.empty((2, len(tier_a), len(tier_b)))
+            for rows, columns in product(_batches(tier_a), _batches(tier_b)):
+                level = _Level(self, rows[0].view, columns[0].view, insides)
+                for x, y in product(rows, columns):
+                    same = x.hash == y.hash and not self.mode.separate
+                    bounds[:, x.position, y.position] = 1.0 if same else self._sub_score(x.view, y.view, level, task)
+            distinct = bounds[:1] if (bounds[0] == bounds[1]).all() else bounds
+            insides = [Inside(list(tier_a), list(tier_b), table) for table in distinct]
+        return insides
+
+    def _sub_score(self, a: View, b: View, level: "_Level", task: Task) -> tuple[float, float]:
         budget = task.budget
         budget.poll()
         if budget.meter[STOPPED]:
@@ -158,30 +172,46 @@ class Measure:
         # One hard pair must not leave the others, and the levels above, without any steps.
         held_back = max(int(budget.meter[LEFT]), 0) // 2
         budget.meter[LEFT] -= held_back
-        score = self._bounded(a, b, tier, Task(task.directed, budget))
+        score = self._bounded(a, b, level, Task(task.directed, budget))
         budget.meter[LEFT] += held_back
         return score.similarity, score.upper_bound
 
-    def _bounded(self, a: View, b: View, tier: "_Tier", task: Task) -> Score:
+    def _bounded(self, a: View, b: View, level: "_Level", task: Task) -> Score:
         """Scores grow with the gains, so bounds on the sub-machines give bounds on the whole."""
         if self.too_large(a, b):
-            scores = [self.best_of_large(a, b, inside, task) for inside in tier.insides]
+            scores = [self.best_of_large(a, b, inside, task) for inside in level.insides]
         else:
-            scores = [self.best(a, b, tables, task) for tables in tier.tables]
+            scores = [self.best(a, b, tables, task) for tables in level.tables]
         score, most = scores[0], scores[-1]
-        return structs.replace(score, upper_bound=most.upper_bound, distance_lower_bound=most.distance_lower_bound)
+        score.upper_bound, score.distance_lower_bound = most.upper_bound, most.distance_lower_bound
+        return score
 
 
-class _Tier:
-    """The classes that the machines of one level share, with the lower and, if they differ, upper bounds from below."""
+class _Level:
+    """The classes that two batches of machines share, with what is known of the sub-machines below them."""
 
-    def __init__(self, measure: Measure, a: View, b: View, lower: Inside, upper: Inside) -> None:
-        self._measure, self._views = measure, (a, b)
-        self.insides = [lower] if lower == upper else [lower, upper]
+    def __init__(self, measure: Measure, a: View, b: View, insides: list[Inside]) -> None:
+        self._measure, self._views, self.insides = measure, (a, b), insides
 
     @cached_property
     def tables(self) -> list[Tables]:
         return [self._measure.tables(*self._views, inside) for inside in self.insides]
+
+
+class _SubMachine(NamedTuple):
+    position: int
+    hash: str
+    view: View
+
+
+def _batches(tier: dict[str, View]) -> list[list[_SubMachine]]:
+    """The runs of sub-machines that share their classes."""
+    machines = (_SubMachine(position, *item) for position, item in enumerate(tier.items()))
+    return [list(run) for _, run in groupby(machines, key=lambda machine: machine.view.node_classes)]
+
+
+def _both_nest(a: View, b: View) -> bool:
+    return bool(a.node_classes.composites and b.node_classes.composites)
 
 
 def _swapped(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,6 +1,7 @@
 """The similarity of attributes, nodes and edges, for every class of one list against every class of another."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,28 @@ from graphkin.measures.view import NEXT
 WILDCARD = "*"
 _LABEL, _KIND, _ATTRIBUTES = 1, 2, 4  # the bits of Classes.parts
 
-Inside = Mapping[tuple[str, str], float]
-"""The similarity of pairs of sub-machines, by their hashes."""
+
+class Inside:
+    """The similarity of pairs of sub-machines, by their hashes. Without a table, it is `equal` or `other`."""
+
+    def __init__(
+        self,
+        rows: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        table: np.ndarray | None = None,
+        *,
+        equal: float = 1.0,
+        other: float = 0.0,
+    ) -> None:
+        self._rows, self._columns = ({name: at for at, name in enumerate(side)} for side in (rows, columns))
+        self._table, self._equal, self._other = table, equal, other
+
+    def among(self, rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
+        """float64[len(rows), len(columns)]."""
+        if self._table is None:
+            return np.where(equality_matrix(rows, columns), self._equal, self._other)
+        table = self._table.take([self._rows[name] for name in rows], axis=0)
+        return table.take([self._columns[name] for name in columns], axis=1)
 
 
 class Similarity:
@@ -94,11 +115,9 @@ def with_sub_machines(scores: np.ndarray, rows: Classes, columns: Classes, insid
         return scores
     cells = np.ix_(rows.composites, columns.composites)
     own = rows.own_meaning[:, None] | columns.own_meaning
-    if inside is None:
-        below = np.ones(own.shape)
-    else:
-        seconds = [columns.contents[at].inside for at in columns.composites]
-        below = np.array([[inside[rows.contents[at].inside, second] for second in seconds] for at in rows.composites])
+    below: Any = 1.0
+    if inside is not None:
+        below = inside.among(*([side.contents[at].inside for at in side.composites] for side in (rows, columns)))
     scores[cells] = np.where(own, (scores[cells] + below) / 2, below)
     return scores
 

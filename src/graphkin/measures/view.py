@@ -27,7 +27,7 @@ class View(Struct, gc=False):
     node_weight: float
     edge_weight: float
     tiers: Sequence[dict[str, "View"]] = ()
-    """The distinct sub-machines one level down, two levels down and so on, by hash. A tier shares its classes."""
+    """The distinct sub-machines one level down, two levels down and so on, by hash. Neighbours share their classes."""
 
     def signature(self) -> tuple[Any, ...]:
         """Orders views by content, small ones first. It is equal for views that differ only in ids."""
