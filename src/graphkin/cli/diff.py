@@ -17,7 +17,7 @@ from graphkin.cli.flags import add_measure_flags, add_picture_flags, add_reading
 from graphkin.cli.inputs import read_graph, split_choice
 from graphkin.cli.messages import Progress
 from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
-from graphkin.errors import OptionError, ReadError
+from graphkin.errors import NotAMachineError, OptionError, ReadError
 from graphkin.formats import locate
 from graphkin.graph import Graph
 from graphkin.report.changes import diff_lines, diff_markdown
@@ -53,7 +53,7 @@ def _run_as_driver(call: git.DriverCall, args: Namespace) -> int:
     try:
         old, new = call.graphs(args.format)
     except ReadError as error:
-        cause = str(error)
+        cause = "not a machine" if isinstance(error, NotAMachineError) else str(error)
         print_result(
             args, document=lambda: {"error": cause}, lines=lambda paint: call.text_diff(cause, args.markdown, paint)
         )

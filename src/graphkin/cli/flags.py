@@ -94,7 +94,7 @@ def measure_options(args: Namespace) -> dict[str, Any]:
 
 
 def add_library_flags(parser: ArgumentParser) -> None:
-    """The thresholds, filters and workers of a command that goes through a library."""
+    """All that a command which goes through a library takes: selection, workers, reading, pictures and measure."""
     group = parser.add_argument_group("selection")
     group.add_argument("--min-similarity", type=float, metavar="S", help="keep what is at least this similar")
     group.add_argument("--max-distance", type=float, metavar="D", help="keep what is within this edit distance")
@@ -109,6 +109,9 @@ def add_library_flags(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("workers")
     group.add_argument("--workers", type=int, metavar="N", help="threads to use; by default one for each core")
     group.add_argument("--dask", metavar="ADDRESS", help="work on the Dask cluster whose scheduler is here")
+    add_reading_flags(parser)
+    add_picture_flags(parser)
+    add_measure_flags(parser, without=["pins"])
 
 
 def _condition(text: str) -> Callable[[dict[str, Any]], bool]:
@@ -136,7 +139,7 @@ def _number(text: str) -> float | None:
         return None
 
 
-def thresholds(args: Namespace) -> dict[str, float]:
+def thresholds(args: Namespace) -> dict[str, Any]:
     """The thresholds that were given, as keywords."""
     given = {"min_similarity": args.min_similarity, "max_distance": args.max_distance}
     return {name: value for name, value in given.items() if value is not None}

@@ -1,5 +1,6 @@
 """Results: lines or one JSON document on standard output, and files that appear whole or not at all."""
 
+import json
 import os
 import re
 import stat
@@ -8,6 +9,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
@@ -81,8 +83,12 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def print_json(document: Any) -> None:
     """Print one JSON document as UTF-8. It may hold NumPy arrays and numbers; infinity becomes null."""
-    encoded = msgspec.json.encode(document, enc_hook=lambda array: array.tolist())
-    text = _LIST_OF_TWO.sub(r"[\1 \2]", msgspec.json.format(encoded).decode())
+    to_list = methodcaller("tolist")
+    try:
+        text = msgspec.json.format(msgspec.json.encode(document, enc_hook=to_list)).decode()
+    except UnicodeEncodeError:  # a file name that is not UTF-8, which only escapes can carry
+        text = json.dumps(document, default=to_list, indent=2)
+    text = _LIST_OF_TWO.sub(r"[\1 \2]", text)
     text = _C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     sys.stdout.flush()
     sys.stdout.buffer.write(f"{text}\n".encode())

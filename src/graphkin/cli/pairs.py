@@ -11,14 +11,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from graphkin.cli.flags import (
-    add_library_flags,
-    add_measure_flags,
-    add_picture_flags,
-    add_reading_flags,
-    library_options,
-    thresholds,
-)
+from graphkin.cli.flags import add_library_flags, library_options, thresholds
 from graphkin.cli.inputs import read_library
 from graphkin.cli.messages import Progress, warn
 from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures, whole_file, write_file
@@ -50,9 +43,6 @@ def configure(parser: ArgumentParser) -> None:
         help='for --matrix: what a cell holds (default distance, as scikit-learn\'s metric="precomputed" takes)',
     )
     add_library_flags(parser)
-    add_reading_flags(parser)
-    add_picture_flags(parser)
-    add_measure_flags(parser, without=["pins"])
 
 
 def run(args: Namespace) -> None:

@@ -47,7 +47,7 @@ class Parser(argparse.ArgumentParser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         """Allow flags between paths, as in `search QUERY -k 3 FOLDER`, which argparse does only on request."""
-        if self._has_commands:
+        if self._has_commands or "--" in (args or ()):  # the intermixed parse forgets that `--` ends the flags
             return super().parse_known_args(args, namespace)
         self._has_commands = True  # the intermixed parse may call this method again
         try:

@@ -8,14 +8,7 @@ A score that the budget left unproven is shown as a range. Candidates that it le
 
 from argparse import ArgumentParser, Namespace
 
-from graphkin.cli.flags import (
-    add_library_flags,
-    add_measure_flags,
-    add_picture_flags,
-    add_reading_flags,
-    library_options,
-    thresholds,
-)
+from graphkin.cli.flags import add_library_flags, library_options, thresholds
 from graphkin.cli.inputs import read_graphs, read_library
 from graphkin.cli.messages import Progress
 from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
@@ -38,9 +31,6 @@ def configure(parser: ArgumentParser) -> None:
         "--sketch", metavar="TEXT", help="a query typed as DOT statements, in place of QUERY; implies --contains"
     )
     add_library_flags(parser)
-    add_reading_flags(parser)
-    add_picture_flags(parser)
-    add_measure_flags(parser, without=["pins"])
 
 
 def run(args: Namespace) -> None:

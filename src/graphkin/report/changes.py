@@ -1,6 +1,8 @@
 """A diff for the terminal and as Markdown."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from graphkin.diffing import Change, Diff, FileDiff, FolderDiff
 from graphkin.report.phrases import change_detail, diff_summary, size_phrase
@@ -22,25 +24,35 @@ def diff_lines(diff: Diff | FolderDiff, title: str, paint: Paint) -> Iterator[st
     """A heading, a line for each change, and the tally."""
     yield paint(printable(title), "bold")
     if isinstance(diff, Diff):
-        yield from (_line(change, paint) for change in diff.changes)
+        yield from _lines(diff.changes, paint)
         yield diff_summary(diff)
         return
     for file in diff.files:
         yield ""
         yield paint(printable(file.name), "bold") + f": {_status(file, printable)}"
-        yield from (_line(change, paint) for change in _inner_changes(file))
+        yield from _lines(_inner_changes(file), paint)
     yield ""
     yield _folder_summary(diff)
 
 
-def _line(change: Change, paint: Paint) -> str:
-    sign, style = _MARKS[change.change]
-    outer, slash, name = (
-        printable(change.path).rpartition("/") if change.what == "node" else ("", "", printable(change.path))
-    )
-    place = paint(outer + slash, "dim") + paint(name, "bold")
-    words = ": ".join(filter(None, [place, printable(change_detail(change))]))
-    return f"{paint(f'{sign} {change.change:<9} {change.what}', style)} {words}"
+def _by_element(changes: list[Change]) -> Iterator[tuple[Change, list[str]]]:
+    """Each run of like changes to one element, so that its path is said once: the first, and the details of all."""
+    for _, run in groupby(changes, attrgetter("change", "what", "a", "b")):
+        alike = list(run)
+        yield alike[0], [detail for detail in map(change_detail, alike) if detail]
+
+
+def _lines(changes: list[Change], paint: Paint) -> Iterator[str]:
+    for change, details in _by_element(changes):
+        sign, style = _MARKS[change.change]
+        path = printable(change.path)
+        name_starts = path.rfind("/") + 1 if change.what == "node" else 0
+        place = paint(path[:name_starts], "dim") + paint(path[name_starts:], "bold")
+        head = f"{paint(f'{sign} {change.change:<9} {change.what}', style)} {place}".rstrip()
+        if len(details) == 1:
+            yield f"{head}: {printable(details[0])}"
+        else:
+            yield from (head, *(f"{'':14}{printable(detail)}" for detail in details))
 
 
 def _inner_changes(file: FileDiff) -> list[Change]:
@@ -63,7 +75,7 @@ def diff_markdown(diff: Diff | FolderDiff, title: str) -> Iterator[str]:
     for number, line in enumerate(lines):
         length += len(line) + 1
         if length > _MOST_MARKDOWN:
-            yield f"\n… and {counted(sum(rest.startswith('- ') for rest in lines[number:]), 'more change')}."
+            yield f"\n… and {counted(len(lines) - number, 'more line')}."
             break
         yield line
     yield ""
@@ -72,14 +84,18 @@ def diff_markdown(diff: Diff | FolderDiff, title: str) -> Iterator[str]:
 def _markdown(diff: Diff | FolderDiff, title: str) -> Iterator[str]:
     yield from (f"### {markdown_code(title)}", "")
     if isinstance(diff, Diff):
-        yield from (diff_summary(diff), "", *map(_item, diff.changes))
+        yield from (diff_summary(diff), "", *_items(diff.changes))
         return
     yield _folder_summary(diff)
     for file in diff.files:
         yield from ("", f"#### {markdown_code(file.name)}: {_status(file, markdown_code)}", "")
-        yield from map(_item, _inner_changes(file))
+        yield from _items(_inner_changes(file))
 
 
-def _item(change: Change) -> str:
-    words = ": ".join(markdown_code(part) for part in (change.path, change_detail(change)) if part)
-    return f"- **{change.change}** {change.what} {words}"
+def _items(changes: list[Change]) -> Iterator[str]:
+    for change, details in _by_element(changes):
+        head = f"- **{change.change}** {change.what}" + (f" {markdown_code(change.path)}" if change.path else "")
+        if len(details) == 1:
+            yield f"{head}: {markdown_code(details[0])}"
+        else:
+            yield from (head, *(f"  - {markdown_code(detail)}" for detail in details))

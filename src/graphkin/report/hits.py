@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from graphkin.library import Hit, Hits, Pair
     from graphkin.measures import Match
 
+_ALIKE = 0.3
+"""Nodes less similar than this owe their pairing to their place in the graph."""
 _LIST_COLUMNS = 100
 _MOST_EXPLAINED = 200
 
@@ -82,15 +84,15 @@ def explanation(match: Match) -> Iterator[str]:
     if not details.nodes and not details.nodes_only_in_a:
         return
     yield f"matched {coverage_phrase(match)}{_whereabouts(match)}"
-    titles = [
-        (node_title(pair.a), node_title(pair.b)) for pair in sorted(details.nodes, key=lambda pair: -pair.similarity)
-    ]
+    pairs = sorted(details.nodes, key=lambda pair: -pair.similarity)
+    titles = [(node_title(pair.a), node_title(pair.b), pair.similarity >= _ALIKE) for pair in pairs]
     groups = {
-        "same": [ours for ours, theirs in titles if ours == theirs],
-        "paired": [f"{ours} ~ {theirs}" for ours, theirs in titles if ours != theirs],
+        "same": [ours for ours, theirs, _ in titles if ours == theirs],
+        "similar": [f"{ours} ~ {theirs}" for ours, theirs, alike in titles if ours != theirs and alike],
+        "by shape": [f"{ours} ~ {theirs}" for ours, theirs, alike in titles if ours != theirs and not alike],
         "missing": [node_title(node) for node in details.nodes_only_in_a],
     }
-    yield from (f"{name + ':':<8} {listed(items, _LIST_COLUMNS)}" for name, items in groups.items() if items)
+    yield from (f"{name + ':':<9} {listed(items, _LIST_COLUMNS)}" for name, items in groups.items() if items)
 
 
 def _whereabouts(match: Match) -> str:

@@ -69,7 +69,7 @@ def source_name(graph: Graph) -> str:
 def from_to(old: str, new: str) -> str:
     """Two paths, with the folders that they share written once, as git does: `charts/{old.scxml → new.scxml}`."""
     shared = old.rfind("/", 0, _common_start(old, new)) + 1
-    if shared > 1 and old[shared:] and new[shared:]:
+    if shared > 1 and old != new and old[shared:] and new[shared:]:
         return f"{old[:shared]}{{{old[shared:]} → {new[shared:]}}}"
     return f"{old} → {new}"
 

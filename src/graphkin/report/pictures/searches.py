@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from graphkin.library import Hits
+from graphkin.measures import Match
 from graphkin.report.drawing.painting import draw
 from graphkin.report.drawing.scene import scene_of
 from graphkin.report.page import Entry, Page, Pane
@@ -16,7 +17,8 @@ def search_page(results: Sequence[Hits], searched: int) -> Page:
     """The ranked list; choosing a hit shows it. Several queries share the views evenly."""
     answered = [hits for hits in results if hits or hits.undecided][:MOST_VIEWS]
     each = MOST_VIEWS // max(len(answered), 1)
-    matches, entries = [], []
+    matches: list[Match] = []
+    entries = []
     for hits in answered:
         if len(results) > 1:
             entries.append(Entry(hits.query.name, "query", len(matches), mark="file"))
