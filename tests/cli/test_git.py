@@ -52,7 +52,7 @@ def test_the_driver_shows_modified_added_deleted_renamed_and_other_files(git, tm
     assert "gone.json (deleted)\n- removed   node obsolete" in out
     assert "door.json → gate.json\n+ added     node step 12" in out
     assert "package.xml: shown as text" in out and "-<version>1</version>\n+<version>2</version>" in out
-    assert "broken.xml: shown as text" in out
+    assert "broken.xml (added): shown as text (broken.xml: line 1" in out
 
 
 def test_the_driver_sees_through_formatting(git, tmp_path):
