@@ -69,6 +69,21 @@ def test_obo_names_keep_braces_and_marks_that_belong_to_them(read):
     assert [read("a.obo", text).find(f"T:{at}").name for at in range(4)] == names
 
 
+def test_a_parent_may_be_written_otherwise_than_its_row(read):
+    numbered = read("a.csv", "id,parent,name\n1,,Café\n2,1.0,espresso\n3,CAFE\u0301,latte\n4,Tea,green\n5,tea,black\n")
+    assert (len(numbered), numbered.counts["roots"]) == (6, 2)
+    assert read("b.csv", "level 2,level 1\ndog,animal\ncat,Animal\n").ids == ["animal", "dog", "cat"]
+
+
+def test_rdf_as_json_ld_and_in_latin_1(read):
+    broader = "http://www.w3.org/2004/02/skos/core#broader"
+    assert (
+        read("a.jsonld", f'{{"@id": "urn:x#dog", "{broader}": {{"@id": "urn:x#pet"}}}}').probability("pet", "dog") == 1
+    )
+    latin = OWL.replace('"1.0"', '"1.0" encoding="ISO-8859-1"').replace(">dog<", ">café<").encode("latin-1")
+    assert read("a.owl", latin).find("canine").name == "café"
+
+
 def test_a_path_is_a_concept(read):
     concepts = read("shop.txt", PATHS)
     assert concepts.ids == ["Toys", "Toys > Other", "Toys > Dolls", "Toys > Dolls > Other", "Books"]
@@ -99,7 +114,7 @@ def test_wordnet(tmp_path):
         Concepts.read(tmp_path)
 
 
-ENTITIES = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(5))
+ENTITIES = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(8))
 
 
 @pytest.mark.parametrize(
@@ -118,14 +133,19 @@ ENTITIES = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">
         ("a.obo", "[Term]\nid: A\nis_a: B\n[Term]\nid: B\nis_a: A\n", "cycle.*'A' -> 'B' -> 'A'"),
         ("a.ttl", "@prefix : <urn:x> .\n:a :b", "line 2: malformed RDF"),
         ("a.owl", '<?xml version="1.0"?>\n<Ontology xmlns="x"/>', "save the ontology as RDF/XML"),
-        ("a.owl", OWL.replace("[<!", f"[{ENTITIES}<!"), "entity 'e3' is longer"),
+        ("a.owl", OWL.replace("[<!", f"[{ENTITIES}<!").replace(">dog<", ">&e8;<"), "malformed XML"),
+        ("a.owl", OWL.replace('x "urn:x#">', 'x "urn:x#"><!ENTITY y SYSTEM "a.owl">').replace(">dog<", ">&y;<"), "'y'"),
+        ("a.owl", '<?xml version="1.0"?>' + "<a>" * 5000, "nested deeper"),
+        ("a.ttl", "<a> <b> " + "<<( <a> <b> " * 2000, "quoted triples"),
+        ("a.jsonld", '{"urn:a":' * 5000 + "1" + "}" * 5000, "nested deeper"),
         ("a.csv", "dog,animal\npuppy,dog\n", "no header"),
         ("a.csv", "child,parent\n,animal\n", "line 2: the row has no child"),
         ("a.csv", "id,name,parent\n1,x,\n2,x,\n3,y,x\n", "name of several rows"),
         ("a.csv", "level 1,level 2\n,dog\n", "line 2: 'dog' has no concept"),
         ("a.txt", "some prose\nand more\n", "not a known format"),
-        ("a.txt", "a/" * 300, "limit of 200 levels"),
+        ("a.txt", "a/" * 300, "limit of 100 levels"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_bad_file_gets_one_line_that_names_it(read, name, text, message):
     with pytest.raises(ReadError, match=f"{name}: .*{message}") as raised:

@@ -19,7 +19,7 @@ _IDS = [
 ]
 _NAME = re.compile(r"(child|concept|term|category|preferred)? ?(name|label|title)|concept|term|category")
 _SYNONYMS = re.compile(r"synonyms?|alias(es)?")
-_LEVEL = re.compile(r"(level|tier|l) ?\d+")
+_LEVEL = re.compile(r"(?:level|tier|l) ?(\d\d?)")
 _NO_PARENT = ("null", "none", "na", "n/a", "nan", "-", "0", "-1", "\\n")
 """What exports write for a root's parent. Each is taken so only if it is no row's id."""
 
@@ -46,8 +46,9 @@ def read_if_table(source: Source) -> Taxonomy | None:
             child = next((at for at in (*(_column(header, id) for id in _IDS), name) if at is not None), None)
             if parent is not None and child is not None:
                 return _from_edges(source, rows, child, parent, name, _column(header, _SYNONYMS))
-            if len(levels := [at for at, title in enumerate(header) if _LEVEL.fullmatch(title)]) > 1:
-                return _from_levels(source, rows, levels)
+            levels = {int(found[1]): at for at, title in enumerate(header) if (found := _LEVEL.fullmatch(title))}
+            if len(levels) > 1:
+                return _from_levels(source, rows, [levels[level] for level in sorted(levels)])
     return None
 
 
@@ -81,20 +82,35 @@ def _from_edges(
         term.name = term.name or _cell(cells, name)
         term.parents += filter(None, [_cell(cells, parent)])
         term.synonyms += filter(None, map(str.strip, re.split("[|;]", _cell(cells, synonyms))))
-    named: dict[str, list[str]] = {}
+    _resolve_parents(source, terms)
+    return from_terms(terms)
+
+
+def _resolve_parents(source: Source, terms: dict[str, Term]) -> None:
+    """Turn each parent into an id, and add a term for one that has no row."""
+    ids: dict[str, list[str]] = {}
+    names: dict[str, list[str]] = {}
     for term in terms.values():
-        named.setdefault(term.name, []).append(term.id)
-    implied: dict[str, Term] = {}
-    for term in terms.values():
-        ids = []
-        for text in term.parents:
-            found = [text] if text in terms else named.get(text, [] if text.lower() in _NO_PARENT else [text])
-            if len(found) > 1:
-                raise source.error(f"the parent {text!r} of {term.id!r} is the name of several rows; give its id")
-            ids += found
-        term.parents = ids
-        implied |= {id: Term(id) for id in ids if id not in terms}
-    return from_terms(terms | implied)
+        ids.setdefault(_key(term.id), []).append(term.id)
+        names.setdefault(_key(term.name), []).append(term.id)
+
+    def resolved(text: str) -> list[str]:
+        key = _key(text)
+        found = [text] if text in terms else ids.get(key) or names.get(key)
+        if not found and key not in _NO_PARENT:
+            terms[text] = Term(text)
+            found = ids[key] = [text]
+        if found and len(found) > 1:
+            raise source.error(f"the parent {text!r} is the name of several rows; give its id")
+        return found or []
+
+    for term in list(terms.values()):
+        term.parents = [id for text in term.parents for id in resolved(text)]
+
+
+def _key(text: str) -> str:
+    """A column of numbers that has gaps is often exported as `1.0`."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(text))
 
 
 def _from_levels(source: Source, rows: Rows, levels: list[int]) -> Taxonomy:
@@ -102,7 +118,7 @@ def _from_levels(source: Source, rows: Rows, levels: list[int]) -> Taxonomy:
     terms: dict[str, Term] = {}
     above: list[str] = []
     for line, cells in rows:
-        path = [cells[level] for level in levels[: len(cells)] if level < len(cells)]
+        path = [_cell(cells, level) for level in levels]
         indent = next((at for at, name in enumerate(path) if name), None)
         if indent is None:
             continue
@@ -112,8 +128,8 @@ def _from_levels(source: Source, rows: Rows, levels: list[int]) -> Taxonomy:
         while not above[-1]:
             above.pop()
         for name in filter(None, above):
-            term = terms.setdefault(name, Term(name))
-            if parent not in ("", name):
+            term = terms.setdefault(folded(name), Term(name))
+            if parent not in ("", term.id):
                 term.parents.append(parent)
-            parent = name
-    return from_terms(terms)
+            parent = term.id
+    return from_terms({term.id: term for term in terms.values()})

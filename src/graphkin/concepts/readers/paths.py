@@ -8,7 +8,7 @@ from graphkin.formats.source import Source
 
 _SEPARATORS = ("::", "->", ">", "→", "\t", "|", "/", "\\")
 _NUMBERED = re.compile(r"(\d+) - (.*)")
-MAX_LEVELS = 200
+MAX_LEVELS = 100
 
 
 def read(source: Source) -> Taxonomy:

@@ -1,5 +1,6 @@
 """SKOS thesauri and OWL or RDFS class hierarchies. Imports are not followed and nothing is inferred."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -25,9 +26,7 @@ _BROADER = (f"{RDFS}subClassOf", f"{SKOS}broader")
 _LABELS = (f"{SKOS}prefLabel", f"{RDFS}label")
 _USED = {_TYPE, _DEPRECATED, _NARROWER, *_BROADER, *_LABELS, *TEXT_FIELDS, *ID_FIELDS}
 _XML = re.compile(r"\s*<(\?xml|!|[\w:.-]+\s)")
-_ENTITY = re.compile(r"""<!ENTITY\s*%?\s*([^\s"']+)\s*(?:"([^"]*)"|'([^']*)')?""")
-_REFERENCE = re.compile(r"&([^\s&;]+);")
-MAX_ENTITY_LENGTH = 1000
+MAX_QUOTED_TRIPLES = 1000
 
 Statement = tuple[str, str, str, str]
 """Subject, predicate, object, and the object's language."""
@@ -75,8 +74,8 @@ def _statements(source: Source) -> Iterator[Statement]:
     except ImportError:
         raise source.error("reading RDF needs an extra: pip install 'graphkin[rdf]'") from None
     try:
-        text, syntax = _text_and_syntax(source)
-        for subject, predicate, value, _ in parse(text, syntax, base_iri="file:///", lenient=True):
+        data, syntax = _data_and_syntax(source)
+        for subject, predicate, value, _ in parse(data, syntax, base_iri="file:///", lenient=True):
             if predicate.value in _USED and isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal):
                 language = value.language if isinstance(value, Literal) else None
                 yield subject.value, predicate.value, value.value, language or ""
@@ -84,24 +83,17 @@ def _statements(source: Source) -> Iterator[Statement]:
         raise source.error(f"malformed RDF: {' '.join(str(error.msg).split())[:200]}", error.lineno) from None
 
 
-def _text_and_syntax(source: Source) -> tuple[str, Any]:
+def _data_and_syntax(source: Source) -> tuple[str | bytes, Any]:
+    """The RDF parser has no limits of its own on nesting or entities, so what it gets has passed some."""
+    from lxml.etree import tostring
     from pyoxigraph import RdfFormat
 
     if re.search(r"^(<Ontology\b|Prefix\(|Prefix:)", source.opening, re.M):
         raise source.error("this syntax of OWL is not RDF; save the ontology as RDF/XML or Turtle")
     if _XML.match(source.opening):
-        _check_entities(source)
-        return re.sub(r"\A\s*<\?xml[^>]*>", "", source.text), RdfFormat.RDF_XML
-    named = RdfFormat.from_extension(source.extension[1:])
-    return source.text, RdfFormat.TURTLE if named in (None, RdfFormat.RDF_XML, RdfFormat.N_TRIPLES) else named
-
-
-def _check_entities(source: Source) -> None:
-    """Entities abbreviate namespaces. The parser expands them without limit, so longer ones must not reach it."""
-    lengths: dict[str, int] = {}
-    for name, double_quoted, single_quoted in _ENTITY.findall(source.text):
-        value = double_quoted or single_quoted
-        length = len(value) + sum(lengths.get(other, 0) for other in _REFERENCE.findall(value))
-        lengths[name] = max(length, lengths.get(name, 0))
-        if length > MAX_ENTITY_LENGTH:
-            raise source.error(f"the entity {name[:40]!r} is longer than the limit of {MAX_ENTITY_LENGTH:,} characters")
+        return tostring(source.xml), RdfFormat.RDF_XML
+    if source.extension == ".jsonld":
+        return json.dumps(source.document), RdfFormat.JSON_LD
+    if source.text.count("<<") > MAX_QUOTED_TRIPLES:
+        raise source.error(f"the file has more than the limit of {MAX_QUOTED_TRIPLES:,} quoted triples (<<)")
+    return source.text, {".nq": RdfFormat.N_QUADS, ".trig": RdfFormat.TRIG}.get(source.extension, RdfFormat.TURTLE)
