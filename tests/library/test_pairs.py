@@ -8,9 +8,17 @@ import numpy as np
 import pytest
 
 import graphkin as gk
+from tests import naive
 from tests.library.test_search import machines
 
-OPTIONS = [{}, {"measure": "edit"}, {"contains": True}, {"measure": "edit", "node_insert": 0.5}, {"measure": "CSS"}]
+OPTIONS = [
+    {},
+    {"contains": True},
+    {"measure": "edit", "labels": "exact"},
+    {"measure": "edit", "labels": "exact", "node_insert": 0.5},
+    {"measure": "weighted", "labels": "exact", "hierarchy": "flat"},
+    {"measure": "correspondence", "labels": "exact", "hierarchy": "structural"},
+]
 
 
 @pytest.mark.parametrize("options", OPTIONS)
@@ -34,6 +42,8 @@ def test_pairs_matrix_and_clusters_equal_comparing_every_pair(options):
     assert [(pair.a.index, pair.b.index) for pair in pairs] == expected
     assert [pair.match.similarity for pair in pairs] == [truth[pair] for pair in expected]
     assert not pairs.undecided
+    for pair in pairs if "measure" in options else ():
+        assert naive.rescore(pair.a.graph, pair.b.graph, pair.pairs, **options) == pytest.approx(pair.similarity)
 
     groups = sorted(map(sorted, nx.connected_components(nx.Graph(expected))), key=lambda group: (-len(group), group))
     clusters = library.clusters(least, **options)

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from threading import Event
 
 import numpy as np
+from msgspec import structs
 
 from graphkin.graph import Graph
 from graphkin.library.executors import Progress
 from graphkin.library.search import Searcher
 from graphkin.library.standings import Found, Goal
+from graphkin.measures.measure import Score
+
+Link = tuple[int, int, Score]
+"""The positions of two graphs, and their score."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,32 @@ class Queries:
         return self.searcher.search(query, self.goal, self.graphs, cancel, self.progress)
 
 
-class Partners(Queries):
-    """Finds the partners of the graph `graphs[row]`: among the later graphs, or all others if order matters."""
+@dataclass(frozen=True)
+class Partners:
+    """Finds the partners of a run of `graphs`: among the later ones, or among all others if order matters."""
 
-    def __call__(self, row: int, cancel: Event) -> tuple[list[Found], list[Found]]:  # type: ignore[override]
-        others = self.graphs[row + 1 :] if self.searcher.measure.symmetric else np.delete(self.graphs, row)
-        return self.searcher.search(int(self.graphs[row]), self.goal, others, cancel)
+    searcher: Searcher
+    least: float
+    graphs: np.ndarray
+
+    def __call__(self, run: slice, cancel: Event) -> tuple[list[Link], list[Link]]:
+        queries, symmetric = self.graphs[run], self.searcher.measure.symmetric
+        near, band = self.searcher.around(queries, self.graphs[run.start if symmetric else 0 :], self.least)
+        answer: tuple[list[Link], list[Link]] = [], []
+        others = np.ones(len(band), np.bool_)
+        for query, place in zip(queries.tolist(), np.searchsorted(band, queries).tolist(), strict=True):
+            others[place] = False
+            found = near.search(place, Goal(None, self.least), np.flatnonzero(others), cancel)
+            others[place] = not symmetric
+            for links, some in zip(answer, found, strict=True):
+                links += [_link(query, int(band[other]), score, symmetric) for other, score in some]
+        return answer
+
+
+def _link(first: int, second: int, score: Score, symmetric: bool) -> Link:
+    if symmetric and second < first:
+        return second, first, structs.replace(score, pairs=sorted((k, i) for i, k in score.pairs))
+    return first, second, score
 
 
 @dataclass(frozen=True)

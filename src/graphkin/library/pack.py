@@ -212,7 +212,8 @@ def _runs(start: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def _used(numbers: np.ndarray, classes: Classes) -> tuple[np.ndarray, Classes]:
-    used = np.zeros(len(classes), np.bool_)
+    used, renumbered = np.zeros(len(classes), np.bool_), np.empty(len(classes), np.int32)
     used[numbers] = True
     kept = np.flatnonzero(used)
-    return np.searchsorted(kept, numbers).astype(np.int32), classes.subset(kept.tolist())
+    renumbered[kept] = np.arange(len(kept))
+    return renumbered[numbers], classes.subset(kept.tolist())

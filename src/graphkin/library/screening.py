@@ -30,21 +30,33 @@ class _Rows:
     """The gains of a query's classes against all of a library's. Rows are kept, as the same classes come again."""
 
     def __init__(self, compute: Callable[[Classes, Classes], np.ndarray], columns: Classes, keep: bool) -> None:
-        self._compute, self._columns, self._keep = compute, columns, keep
+        self._compute, self._columns, self._keep = compute, columns, keep and len(columns) > 0
         self._known: dict[Content, tuple[np.ndarray, Grain]] = {}
 
     def table(self, rows: Classes) -> tuple[np.ndarray, Grain]:
-        if not (self._keep and len(rows) and len(self._columns)):
+        if not (self._keep and len(rows)):
             table = np.ascontiguousarray(self._compute(rows, self._columns))
             return table, grain_of(table)
+        known = self._learn(rows)
+        found, grains = zip(*[known[content] for content in rows.contents], strict=True)
+        return np.array(found), None if None in grains else math.gcd(*grains)
+
+    def expect(self, rows: Classes) -> None:
+        """Work out as many rows as there is room to keep, which costs less than a few for each query."""
+        if self._keep:
+            room = min(len(rows), _MOST_CELLS_KEPT // len(self._columns) * 3 // 4)
+            step = _MOST_CELLS_KEPT // len(self._columns) // 16 + 1
+            for start in range(0, room, step):
+                self._learn(Classes(rows.contents[start : start + step]))
+
+    def _learn(self, rows: Classes) -> dict[Content, tuple[np.ndarray, Grain]]:
         if len(self._known) * len(self._columns) > _MOST_CELLS_KEPT:
             self._known = {}
         known = self._known  # another thread may start afresh meanwhile
         if new := [content for content in rows.contents if content not in known]:
             for content, row in zip(new, self._compute(Classes(new), self._columns), strict=True):
                 known[content] = row, grain_of(row)
-        found, grains = zip(*[known[content] for content in rows.contents], strict=True)
-        return np.array(found), None if None in grains else math.gcd(*grains)
+        return known
 
 
 class Screen:
@@ -66,7 +78,7 @@ class Screen:
         self.elements = sizes[0] + sizes[1] + 1
         samples, self.shapes = _distinct_rows([*sizes, *sums])
         self.sizes = np.column_stack([size[samples] for size in sizes])
-        self._sums = [column[samples] for column in sums]
+        self._sums = np.array([column[samples] for column in sums])
 
     def amounts(self, pack: Pack, edit: str) -> tuple[np.ndarray, np.ndarray]:
         """What a node, and an edge, of each class adds to the scale: its cost of that edit, its weight, or 1."""
@@ -85,6 +97,29 @@ class Screen:
         if options.contains:
             return np.full(len(their_nodes), nodes + edges)
         return np.maximum(their_nodes, nodes) + np.maximum(their_edges, edges)
+
+    def gain_for(self, similarity: float, totals: Any) -> Any:
+        """The gain at which a similarity above 0 is reached."""
+        return self.measure.gain_for(similarity, totals) if self.measure.one_to_one else similarity * totals
+
+    def within_reach(self, queries: np.ndarray, similarity: float) -> np.ndarray:
+        """bool[graphs]: which may reach a similarity with one of the pack's own graphs, going by size alone."""
+        options = self.measure.options
+        if similarity <= 0.0 or not self.measure.one_to_one or options.recipe.cost_functions:
+            return np.ones(len(self.pack), np.bool_)
+        reached = np.zeros(len(self.sizes), np.bool_)
+        for shape in np.unique(self.shapes[queries]):
+            paired = np.minimum(self.sizes, self.sizes[shape]).T
+            if options.recipe.measure == "edit":
+                deletions = np.array([options.node_delete, options.edge_delete])
+                gains = (deletions + np.array([options.node_insert, options.edge_insert])) @ paired
+                totals = self.totals(*deletions * self.sizes[shape])
+            else:  # a pair gains at most 1, and at most the mean of its weights, or with `contains` the query's
+                ours = self._sums[:, [shape]]
+                gains = np.minimum(paired, ours if options.contains else (ours + self._sums) / 2).sum(axis=0)
+                totals = self.totals(*ours[:, 0])
+            reached |= gains >= self.gain_for(similarity, totals) - _TIE - _LEAD * totals
+        return reached[self.shapes]
 
 
 class Screening:
@@ -112,7 +147,7 @@ class Screening:
         """The least gain that may reach a similarity, or `strictly` beat it. Takes numbers or arrays."""
         if similarity <= 0.0:
             return totals * 0.0 - 1.0
-        gain = self._measure.gain_for(similarity, totals) if self._edit else similarity * totals
+        gain = self._screen.gain_for(similarity, totals)
         gain += strictly * (_TIE + 2 * _LEAD * totals) - (_TIE + _LEAD * totals)
         if self._grain > 2 * _TIE:
             gain = -(-gain // self._grain) * self._grain - _TIE

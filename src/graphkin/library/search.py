@@ -34,11 +34,13 @@ class Searcher:
         self.shelf, self.options = shelf, options
         self.measure = measure_for(options)
         self._pieces: dict[int, list[tuple[int, Screen]]] = {}
+        self._screen: Screen | None = None
         if options.recipe.measure == "attribute":
             self._attributes = Classes([own_content(head) for head in shelf.heads])  # type: ignore[arg-type]
         else:
             self._pack = shelf.pack(self.measure.mode)
-            self._pieces[1] = [(0, Screen(self.measure, self._pack))]
+            self._screen = Screen(self.measure, self._pack)
+            self._pieces[1] = [(0, self._screen)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Searcher, (self.shelf, self.options)
@@ -73,6 +75,25 @@ class Searcher:
             elif len(chosen):
                 sifting.sift(Screening(screen, packed), first, chosen)
         return standings.answer()
+
+    def by_size(self, graphs: np.ndarray) -> np.ndarray:
+        """These graphs, the smallest first."""
+        return graphs if self._screen is None else graphs[np.argsort(self._screen.elements[graphs], kind="stable")]
+
+    def around(self, queries: np.ndarray, graphs: np.ndarray, least: float) -> tuple["Searcher", np.ndarray]:
+        """A searcher of just some queries and those of the graphs that they may reach, and the positions of all these.
+
+        Queries of about one size reach only a band of the library, whose tables are much smaller than the whole's.
+        """
+        if self._screen is not None:
+            graphs = graphs[self._screen.within_reach(queries, least)[graphs]]
+        band = np.union1d(queries, graphs)
+        searcher = Searcher(self.shelf.take(band.tolist()), self.options)
+        if screen := searcher._screen:
+            expected = self._pack.take(queries)
+            screen.node_rows.expect(expected.node_classes)
+            screen.edge_rows.expect(expected.edge_classes)
+        return searcher, band
 
     def _pieces_for(self, query: Pack) -> list[tuple[int, Screen]]:
         """Screens that together cover the library, each with the position of its first graph."""

@@ -10,7 +10,9 @@ from graphkin.library.executors import Job
 from graphkin.library.jobs import Partners, Scores
 from graphkin.library.results import Cluster, Clusters, Entry, Matrix, Pair, Pairs
 from graphkin.library.search import Searcher
-from graphkin.library.standings import Goal
+
+# Graphs are paired in runs of about one size. The runs do not depend on the workers, so neither do the results.
+_RUNS, _SHORTEST_RUN, _LONGEST_RUN = 32, 4, 256
 
 CONTENDERS = 32
 """In a larger cluster, only so many members, those with the most similar pairs, may be the most typical."""
@@ -26,12 +28,14 @@ class Sweep(NamedTuple):
     def pairs(self, least: float) -> Pairs:
         """The pairs whose similarity is at least `least`."""
         entries = {index: Entry(self.searcher.shelf, index) for index in self.graphs.tolist()}
-        rows = self.run(Partners(self.searcher, Goal(None, least), self.graphs), range(len(entries)))
+        length = min(max(len(entries) // _RUNS, _SHORTEST_RUN), _LONGEST_RUN)
+        runs = [slice(start, start + length) for start in range(0, len(entries), length)]
+        answers = self.run(Partners(self.searcher, least, self.searcher.by_size(self.graphs)), runs)
         known, undecided = (
             [
-                Pair(entry, entries[other], self.searcher.measure, score)
-                for entry, row in zip(entries.values(), rows, strict=True)
-                for other, score in row[side]
+                Pair(entries[a], entries[b], self.searcher.measure, score)
+                for answer in answers
+                for a, b, score in answer[side]
             ]
             for side in (0, 1)
         )
