@@ -17,7 +17,7 @@ from graphkin.measures.tables import Tables
 from graphkin.measures.view import View
 from graphkin.solver.one_to_one import Solution, solve
 
-_TIE = 1e-6
+TIE = 1e-6
 """The solver's floor is this much lower than the wanted gain, so that a tie is found."""
 
 
@@ -38,7 +38,7 @@ class OneToOne(Measure):
 
     def best(self, a: View, b: View, tables: Tables, task: Task) -> Score:
         total = self.total(a, b)
-        floor = self.gain_for(task.floor, total) - _TIE if task.floor > 0 else -1.0
+        floor = self.gain_for(task.floor, total) - TIE if task.floor > 0 else -1.0
         if task.pins:
             found = _solve_pinned(a, b, tables, task, floor)
         else:

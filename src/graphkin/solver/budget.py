@@ -1,7 +1,8 @@
 """How long a solver may work, and how Python keeps in touch with it meanwhile."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Event
 from time import monotonic
 
@@ -48,6 +49,16 @@ class Budget:
     def spent(self) -> bool:
         """Whether the steps or the time have run out."""
         return bool(self.meter[LEFT] <= 0 or self.meter[STOPPED] or monotonic() - self._started >= self._time_limit)
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Let a block use only a share of the steps that are left."""
+        held_back = int(max(int(self.meter[LEFT]), 0) * (1 - fraction))
+        self.meter[LEFT] -= held_back
+        try:
+            yield
+        finally:
+            self.meter[LEFT] += held_back
 
     def poll(self) -> None:
         """Look at the clock and report progress. Raises KeyboardInterrupt once `cancel` is set."""
