@@ -7,8 +7,9 @@ import numpy as np
 
 from graphkin.solver.budget import LEFT, Budget
 from graphkin.solver.jit import kernel
-from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, cover, extend, include, lay_out, trim
-from graphkin.solver.many_search import GOAL, offer, search
+from graphkin.solver.many_incumbent import GOAL, offer, restore
+from graphkin.solver.many_pairing import TOLERANCE, Pairing, cover, extend, include, lay_out, trim
+from graphkin.solver.many_search import search
 
 
 class Side(NamedTuple):
@@ -93,7 +94,7 @@ def _maximise(
     pairing = Pairing(nodes, ports, partners, node_similarity, edge_similarity, n, split_cost)
     best = np.empty((len(partners) + 1, 2), np.int32)
     goals = np.empty(1, GOAL)
-    goal = goals[0]
+    goal = goals[0]  # it points into `goals`, which the last line keeps alive
     goal.gain, goal.floor, goal.grain, goal.bonus = -np.inf, floor, grain, 0.0
     for index in range(len(start)):
         v, k = start[index, 0], n + start[index, 1]
@@ -109,9 +110,7 @@ def _maximise(
         offer(pairing, goal, best)
     if upper >= goal.needed:
         upper = search(pairing, goal, best, upper, directed, meter)
-        clear(pairing, meter)
-        for index in range(1, 1 + best[0, 0]):
-            include(pairing, np.int64(best[index, 0]), np.int64(best[index, 1]), meter)
+        restore(pairing, best, meter)
     proven = upper < goal.needed
     trim(pairing, np.float64(-1e-12), meter)  # pairs that add nothing
     goal.gain = -np.inf

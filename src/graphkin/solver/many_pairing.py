@@ -193,13 +193,14 @@ def score(pairing: Pairing) -> float:
 
 
 @inner
-def try_pair(pairing: Pairing, v: int, k: int, meter: np.ndarray) -> bool:
-    """Bring in the pair (v, k) if that pays: beside the partners they have, in place of either or both, or as a swap.
+def try_pair(pairing: Pairing, v: int, k: int, least: float, meter: np.ndarray) -> float:
+    """Bring in the pair (v, k) beside the partners they have, in place of either or both, or as a swap.
 
-    Eight toggles visit all these variants and lead back to the start, so the walk just stops where the score is higher.
+    Eight toggles visit all these variants and lead back to the start. The walk stops at the first that changes the score
+    by more than `least`, and returns the change.
     """
     if not _can_add(pairing, v, k):
-        return False
+        return 0.0
     old_k, old_v = _sole_partner(pairing, v), _sole_partner(pairing, k)
     swaps = old_k >= 0 and old_v >= 0 and place_of(pairing, old_v, old_k) < 0
     change = 0.0
@@ -208,9 +209,9 @@ def try_pair(pairing: Pairing, v: int, k: int, meter: np.ndarray) -> bool:
         right = old_k if step in (1, 3, 4, 5) else k
         if left >= 0 and right >= 0 and (swaps or step not in (3, 4)):
             change += toggle(pairing, left, right, meter)
-            if change > TOLERANCE:
-                return True
-    return False
+            if change > least:
+                return change
+    return 0.0
 
 
 @inner
@@ -241,7 +242,7 @@ def extend(pairing: Pairing, meter: np.ndarray) -> bool:
                 place += 1
                 for q in range(other.first, other.stop):
                     if edge_gain(pairing, p, q) > ports[p].earned:
-                        improved |= try_pair(pairing, ports[p].head, ports[q].head, meter)
+                        improved |= try_pair(pairing, ports[p].head, ports[q].head, np.float64(TOLERANCE), meter) > 0.0
     return improved
 
 

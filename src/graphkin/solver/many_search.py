@@ -17,17 +17,9 @@ from graphkin.solver.many_bound import (
     rule_out,
     sizes,
 )
-from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, extend, include, partner, score, trim, try_pair
+from graphkin.solver.many_incumbent import anneal, offer
+from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, extend, include, score, trim, try_pair
 
-GOAL = np.dtype(
-    [
-        ("gain", "f8"),  # of the best correspondence so far
-        ("floor", "f8"),
-        ("grain", "f8"),
-        ("needed", "f8"),  # the least bound under which a better one may still exist
-        ("bonus", "f8"),  # what the pins add to the relaxation's bound
-    ]
-)
 _LEVEL = np.dtype([("bound", "f8"), ("node", "i8"), ("side", "i8"), ("splits", "?")])
 
 _MOST_CELLS = 6_000_000
@@ -40,24 +32,9 @@ _MOST_SAVED = 8_000_000
 _AT_ROOT = 25, 5, 0.1
 _IN_BRANCH = 15, 5, 0.8
 _AT_LAST = 50, 20, -1.0
-_LAST_STEPS = 1000
-
-
-@inner
-def offer(pairing: Pairing, goal: Any, best: np.ndarray) -> None:
-    """If the correspondence is the best so far, write its pairs into `best`, after a row that holds their number."""
-    gain = score(pairing)
-    if gain <= goal.gain + TOLERANCE:
-        return
-    goal.gain, goal.needed = gain, max(gain + TOLERANCE, goal.floor)
-    if goal.grain > 0.0:
-        goal.needed = (np.floor(goal.needed / goal.grain) + 1.0) * goal.grain - TOLERANCE
-    used = 0
-    for v in range(pairing.n):
-        for place in range(pairing.nodes[v].count):
-            used += 1
-            best[used, 0], best[used, 1] = v, partner(pairing, v, place)
-    best[0, 0] = used
+_LAST_STEPS = 2500
+_FIRST_BURST = 8_000_000
+"""A search that takes long gets bursts of annealing for a better incumbent: the longer, the less hope of a proof."""
 
 
 @builder
@@ -72,15 +49,19 @@ def search(pairing: Pairing, goal: Any, best: np.ndarray, ceiling: float, direct
     state = relax(pairing, sides, lanes, offers, pin_bonus)
     levels = np.empty(2 * len(pairing.nodes) + 1, _LEVEL)  # on the way down, a node is branched on at most twice
     saved = np.empty((min(len(levels), _MOST_SAVED // (sides + lanes)), sides + lanes), np.float64)
-    # If the search cannot end, its last steps are better spent on the bound at the root, which is the one reported.
-    held_back = min(meter[LEFT] // 2, _LAST_STEPS * gather(pairing, state))
+    # If the search cannot end, its last steps are better spent on the incumbent and on the bound at the root.
+    held_back = min(meter[LEFT] // 3 * 2, _LAST_STEPS * gather(pairing, state))
     meter[LEFT] -= held_back
     halve_gains(state)
-    depth, schedule = np.int64(0), _AT_ROOT
+    depth, schedule, at_start, next_burst = np.int64(0), _AT_ROOT, meter[LEFT], _FIRST_BURST
     while True:
         ceiling = _tighten(pairing, state, goal, best, ceiling, depth, schedule, meter)
         if schedule[2] < 0.0:
             return ceiling
+        if ceiling >= goal.needed and at_start - meter[LEFT] > next_burst:
+            gap = (levels[0].bound if depth else ceiling) - goal.needed
+            anneal(pairing, goal, best, np.int64((at_start - meter[LEFT]) * min(gap / 5, 3.0)), meter)
+            next_burst = 4 * (at_start - meter[LEFT])
         schedule, going = _IN_BRANCH, spend(meter, sides)
         if going and ceiling >= goal.needed:
             if _pick_branch(state, levels[depth]):
@@ -99,6 +80,7 @@ def search(pairing: Pairing, goal: Any, best: np.ndarray, ceiling: float, direct
             return ceiling
         if not going:
             meter[LEFT], schedule = max(meter[LEFT], 0) + held_back, _AT_LAST
+            anneal(pairing, goal, best, held_back // 5 * 3, meter)
         if depth > 0:
             depth = depth - 1 if going else 0
             ceiling = levels[depth].bound
@@ -155,7 +137,7 @@ def _round(pairing: Pairing, state: Relaxation, least_usage: float, meter: np.nd
                 side = state.sides[state.live[place]]
                 usage = side.usage + state.sides[side.twin].usage
                 if trying and usage > 0.3:
-                    try_pair(pairing, v, np.int64(side.partner), meter)
+                    try_pair(pairing, v, np.int64(side.partner), np.float64(TOLERANCE), meter)
                 elif not trying and usage > least_usage:
                     include(pairing, v, np.int64(side.partner), meter)
         trim(pairing, np.float64(TOLERANCE), meter)
@@ -169,11 +151,14 @@ def _pick_branch(state: Relaxation, level: Any) -> bool:
         choice = state.choices[v]
         if choice.stop - choice.first < 2 or choice.no_single != OPEN:
             continue
-        undecided = choice.no_split == OPEN
+        undecided, reach = choice.no_split == OPEN, float(choice.lanes)
+        for place in range(choice.first, choice.stop):  # the edges of its partners depend on it too
+            side = state.sides[state.live[place]]
+            reach += side.usage * state.choices[side.partner].lanes
         for place in range(choice.first, choice.stop):
             usage = state.sides[state.live[place]].usage
             doubt = max(min(usage, 1.13 - usage), min(choice.splitting, 1.0 - choice.splitting) if undecided else 0.0)
-            merit = doubt * float(choice.lanes) ** 4
+            merit = doubt * reach**4
             if merit > top:
                 top, level.node, level.splits = merit, v, choice.splitting > 0.5
                 level.side = -1 if undecided else np.int64(state.live[place])
