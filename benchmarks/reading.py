@@ -47,7 +47,10 @@ def visit(value: Any) -> None:
 
 
 def bare_parse(path: Path) -> bool:
-    """Parse a file with its usual library and visit each element once. False unless it is XML, JSON or YAML."""
+    """Parse a file with its usual library and visit each element (in XML, its tag and attributes).
+
+    False unless it is XML, JSON or YAML.
+    """
     data = path.read_bytes()
     if path.suffix == ".json":
         visit(json.loads(data))
@@ -63,7 +66,7 @@ def bare_parse(path: Path) -> bool:
 
 def time_files(paths: list[Path], repeats: int) -> tuple[float, str]:
     """The time to read some files, and its ratio to their bare parse."""
-    ours = seconds(lambda: [gk.read(path, expand=False) and None for path in paths], repeats)
+    ours = seconds(lambda: [gk.read(path, expand=False) for path in paths], repeats)
     if not bare_parse(paths[0]):
         return ours, "-"
     return ours, f"{ours / seconds(lambda: [bare_parse(path) for path in paths], repeats):.1f}x"

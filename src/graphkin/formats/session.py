@@ -1,7 +1,9 @@
 """Reading many files, some of which refer to each other, while parsing each only once."""
 
+import gc
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -46,7 +48,7 @@ class Session:
     def load(self, path: str, *, in_folder: bool = False, data: bytes | None = None) -> Loaded:
         """Read one file, or `data` in its place. Raises NotAMachineError if it is about something else."""
         unit = self._units.get(os.path.abspath(path)) if data is None else None
-        with open_source(path, expand=self.expand, data=data) as source:
+        with _collector_paused(), open_source(path, expand=self.expand, data=data) as source:
             entry = table.named(unit.format) if unit else self._format_of(source, in_folder)
             reader = _reader(entry)
             if hasattr(reader, "read"):
@@ -128,6 +130,18 @@ class Links:
         lookup = self._session.look_up(os.path.dirname(unit.path), unit.format, name)
         self.lookups.add(lookup)
         return [found for path in lookup.found[:5] if (found := self.beside(unit, path))]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and little garbage. The collector would scan them again and again, for nothing."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _reader(entry: table.Format) -> ModuleType:
