@@ -63,7 +63,7 @@ def _is_cbrkit(document: Any) -> bool:
     cases = document.values() if isinstance(document, dict) else document if isinstance(document, list) else ()
     return any(
         _has("nodes", "edges")(graph) and isinstance(graph["nodes"], dict) and isinstance(graph["edges"], dict)
-        for graph in (document, next(iter(cases), None))
+        for graph in (document, next(iter(cases), document))
     )
 
 
