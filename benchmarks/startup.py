@@ -44,6 +44,7 @@ def cases(folder: Path) -> dict[str, Case]:
     return {
         BASELINE: Case([str(folder / "bare.py")], "42"),
         "python alone": Case(["-c", "print(42)"], "42"),
+        "import numba alone": Case(["-c", "import numba; print(42)"], "42"),
         "--help": Case([*graphkin, "--help"], "search"),
         "show": Case([*graphkin, "show", BEFORE], "SoundAlarm"),
         "show --svg": Case([*graphkin, "show", GOALKEEPER, "--svg", "-"], "CoverGoal"),

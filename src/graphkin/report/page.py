@@ -11,7 +11,7 @@ from graphkin.report.drawing.painting import Drawing, badge, element
 from graphkin.report.drawing.planning import text_width
 from graphkin.report.text import printable, tail
 
-_CONTEXT_COLUMNS = 44
+_CONTEXT_COLUMNS = 38
 _INSET = 20
 _HEADING_HEIGHT = 58
 _CAPTION_HEIGHT = 26

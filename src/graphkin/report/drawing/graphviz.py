@@ -45,7 +45,7 @@ def _drawn(plan: Plan, group: Group, program: str, settings: str) -> Layout:
 
 
 def _dot(plan: Plan, group: Group, general: str) -> Iterator[str]:
-    yield f"digraph {{ compound=true nodesep=0.36 ranksep=0.4 labeljust=l {general}"
+    yield f"digraph {{ compound=true newrank=true nodesep=0.36 ranksep=0.4 labeljust=l {general}"
     yield f'node [shape=box fixedsize=true label=""] edge [arrowsize=0.8 dir={"forward" if plan.directed else "none"}]'
     yield from _dot_shapes(plan, group, group.members)
     for number in group.links:
