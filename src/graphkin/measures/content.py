@@ -12,6 +12,7 @@ from graphkin.labels.texts import Texts
 
 # What an attribute's value is.
 NUMBER, RANGED_NUMBER, TEXT, OTHER = range(4)
+_HUGE = 1e300
 
 
 class Value(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -51,10 +52,11 @@ def values_of(attributes: Mapping[str, Any], ranges: Mapping[str, tuple[float, f
 
 def _other_value(name: str, value: Any, declared: tuple[float, float] | None) -> Value:
     # Infinity, NaN and anything whose differences would overflow are only equal or not.
-    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300:
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _HUGE:
         if declared is None:
             return Value(name, NUMBER, "", float(value))
-        return Value(name, RANGED_NUMBER, "", float(value), float(declared[0]), float(declared[1]))
+        low, high = (min(max(float(end), -_HUGE), _HUGE) for end in declared)
+        return Value(name, RANGED_NUMBER, "", float(value), low, high)
     return Value(name, OTHER, spelling(value))
 
 

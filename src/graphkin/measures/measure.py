@@ -16,7 +16,7 @@ from graphkin.measures.match import Match
 from graphkin.measures.options import Options
 from graphkin.measures.pins import positions
 from graphkin.measures.similarity import Inside, Similarity
-from graphkin.measures.tables import SmallTables, Tables, grain_of
+from graphkin.measures.tables import TableMaker, Tables, grain_of
 from graphkin.measures.view import View
 from graphkin.solver.budget import DEFAULT_STEPS, LEFT, STOPPED, VISITS_PER_STEP, Budget
 
@@ -61,7 +61,7 @@ class Measure:
         self.symmetric = not options.contains
         # A user's function or object may change, and has to be asked at least once for its faults to show.
         self._built_in = isinstance(recipe.labels, str) and not recipe.cost_functions
-        self._small_nodes, self._small_edges = SmallTables(), SmallTables()
+        self._node_tables, self._edge_tables = TableMaker(self._built_in), TableMaker(self._built_in)
 
     def node_gains(self, rows: Classes, columns: Classes, inside: Inside | None = None) -> np.ndarray:
         """What pairing two nodes earns. Without `inside`, the cells of two composites are upper bounds."""
@@ -132,13 +132,13 @@ class Measure:
 
     def tables(self, a: View, b: View, inside: Inside | None = None) -> Tables:
         """The gains of all classes of two views."""
-        if self._built_in and SmallTables.suit(a, b) and (inside is None or not _both_nest(a, b)):
-            nodes, node_grain = self._small_nodes.table(a.node_classes, b.node_classes, self.node_gains)
-            edges, edge_grain = self._small_edges.table(a.edge_classes, b.edge_classes, self.edge_gains)
+        rows, columns = a.node_classes, b.node_classes
+        if inside is not None and rows.composites and columns.composites:
+            nodes = self.node_gains(rows, columns, inside)
+            node_grain = grain_of(nodes)
         else:
-            nodes = self.node_gains(a.node_classes, b.node_classes, inside)
-            edges = self.edge_gains(a.edge_classes, b.edge_classes)
-            node_grain, edge_grain = grain_of(nodes), grain_of(edges)
+            nodes, node_grain = self._node_tables.table(rows, columns, self.node_gains)
+        edges, edge_grain = self._edge_tables.table(a.edge_classes, b.edge_classes, self.edge_gains)
         return Tables.of(nodes, edges, node_grain, edge_grain)
 
     def sub_machines(self, a: View, b: View, task: Task) -> list[Inside]:
@@ -208,10 +208,6 @@ def _batches(tier: dict[str, View]) -> list[list[_SubMachine]]:
     """The runs of sub-machines that share their classes."""
     machines = (_SubMachine(position, *item) for position, item in enumerate(tier.items()))
     return [list(run) for _, run in groupby(machines, key=lambda machine: machine.view.node_classes)]
-
-
-def _both_nest(a: View, b: View) -> bool:
-    return bool(a.node_classes.composites and b.node_classes.composites)
 
 
 def _swapped(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -11,7 +11,7 @@ from graphkin.measures.content import Classes
 from graphkin.measures.edge_pairs import best_one_to_one, candidate_edges
 from graphkin.measures.large import limits
 from graphkin.measures.measure import DIGITS, Measure, Score, Task
-from graphkin.measures.options import Options
+from graphkin.measures.options import MOST_COST, Options
 from graphkin.measures.similarity import Inside, with_sub_machines
 from graphkin.measures.tables import Tables
 from graphkin.measures.view import View
@@ -137,10 +137,11 @@ class Edit(OneToOne):
 
     def _called(self, name: str, *elements: Any) -> float:
         cost = number_from(getattr(self.options, name), name, *elements)
-        # An infinite cost forbids relabelling, since deleting and inserting is then cheaper.
-        if not cost >= 0 or (cost == np.inf and len(elements) == 1):
+        # Relabelling may cost anything, even infinity, since deleting and inserting is then cheaper.
+        most = MOST_COST if len(elements) == 1 else np.inf
+        if not 0 <= cost <= most:
             shown = " and ".join(map(repr, elements))
-            raise OptionError(f"{name} returned {cost} for {shown}; it must be a finite number, 0 or more")
+            raise OptionError(f"{name} returned {cost} for {shown}; it must be a number from 0 to {most:,}")
         return cost
 
     def total(self, a: View, b: View) -> float:

@@ -23,6 +23,8 @@ PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")
 """The ten names of Flórez-Puga et al. (2010), each with its measure and hierarchy mode."""
 
 COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_delete", "edge_relabel")
+MOST_COST = 1_000_000
+"""The most that inserting or deleting may cost. Beyond it, rounding would hide differences of ordinary size."""
 TUNED_PART_WEIGHTS = (0.5, 0.3, 0.2)
 TUNED_EDGE_STRUCTURE = 0.6
 TUNED_LINK_WEIGHT = 0.2
@@ -142,7 +144,7 @@ class Options:
         _check_number("split_cost", self.split_cost)
         for name in COSTS:
             if not callable(getattr(self, name)):
-                _check_number(name, getattr(self, name))
+                _check_number(name, getattr(self, name), most=math.inf if name.endswith("relabel") else MOST_COST)
         if self.time_limit not in (None, math.inf):
             _check_number("time_limit", self.time_limit)
         for name, value in (("depth", self.depth), ("budget", self.budget)):
@@ -174,7 +176,7 @@ def _choice(option: str, given: Any, choices: Sequence[str], default: str) -> st
 
 def _check_number(option: str, value: Any, most: float = math.inf) -> None:
     if not (isinstance(value, Real) and 0 <= float(value) <= most and math.isfinite(value)):
-        wanted = "a finite number, 0 or more" if most == math.inf else f"a number from 0 to {most}"
+        wanted = "a finite number, 0 or more" if most == math.inf else f"a number from 0 to {most:,}"
         raise OptionError(f"{option} must be {wanted}, not {value!r}")
 
 

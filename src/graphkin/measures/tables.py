@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import Struct
 
 from graphkin.measures.content import Classes, Content
-from graphkin.measures.view import View
 
 _TICKS = 3600
 """A grain is looked for among the multiples of 1 / this, which cover halves to sixths, tenths and hundredths."""
@@ -44,25 +43,21 @@ def grain_of(gains: np.ndarray) -> Grain:
     return int(np.gcd.reduce(whole.astype(np.int64)))
 
 
-class SmallTables:
-    """Remembers the cells of small tables, which recur, and cost far less to look up than to compute with NumPy."""
+class TableMaker:
+    """Can remember the cells of small tables, which recur, and cost far less to look up than to compute with NumPy."""
 
-    def __init__(self) -> None:
+    def __init__(self, remember: bool) -> None:
+        self._most_cells = _SMALL if remember else -1
         self._cells: dict[Content, dict[Content, float]] = {}
-
-    @staticmethod
-    def suit(a: View, b: View) -> bool:
-        """Whether both tables of two views are small."""
-        return (
-            len(a.node_classes.contents) * len(b.node_classes.contents) <= _SMALL
-            and len(a.edge_classes.contents) * len(b.edge_classes.contents) <= _SMALL
-        )
 
     def table(
         self, rows: Classes, columns: Classes, compute: Callable[[Classes, Classes], np.ndarray]
     ) -> tuple[np.ndarray, Grain]:
         """`compute(rows, columns)` and its grain."""
         known, seconds = self._cells, columns.contents
+        if len(rows.contents) * len(seconds) > self._most_cells:
+            gains = compute(rows, columns)
+            return gains, grain_of(gains)
         try:
             cells = [row[second] for row in [known[first] for first in rows.contents] for second in seconds]
         except KeyError:
