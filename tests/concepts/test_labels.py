@@ -1,3 +1,4 @@
+import pickle
 import random
 from itertools import pairwise
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 
 import graphkin as gk
+from graphkin.concepts import phrases
 from graphkin.labels import label_similarity
 
 LABELS = ["Sprint", "run", "RUN_TO_GOAL", "sprintToTheGoal", "WalkTowardsBall", "doWalkTowardsBall", "Kicking", "xyzzy"]
@@ -25,6 +27,12 @@ def test_a_score_depends_on_the_two_labels_alone(soccer):
     assert (table == table.T).all() and (table.diagonal() == 1).all() and table.min() >= 0 and table.max() <= 1
     assert table.tolist() == [[score(soccer, a, b) for b in LABELS] for a in LABELS]
     assert soccer.label_matrix([], LABELS).shape == (0, len(LABELS))
+
+
+def test_kept_scores_equal_fresh_ones(soccer, monkeypatch):
+    kept = soccer.label_matrix(LABELS, LABELS)
+    monkeypatch.setattr(phrases, "_KEPT_CONCEPTS", 0)
+    assert (pickle.loads(pickle.dumps(soccer)).label_matrix(LABELS, LABELS) == kept).all()
 
 
 def test_labels_that_name_concepts_score_as_those_do(soccer):

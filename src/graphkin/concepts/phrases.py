@@ -15,6 +15,7 @@ from graphkin.labels.texts import Texts, prepared
 from graphkin.labels.words import SAME_WORDS, Words, content_words
 
 _UNKNOWN = -1
+_KEPT_CONCEPTS = 300
 _LONGEST_NAME = 5
 """In words, for a concept's name to be recognised inside a longer label."""
 _PLAIN = re.compile(r"[A-Za-z](?:[a-z]{3,}(?: [a-z]{4,})+|[a-z]*)")
@@ -51,6 +52,7 @@ class Phrases:
         names = _by_words(list(zip(taxonomy.names, range(len(taxonomy.names)), strict=True)))
         self._concepts = _by_words(taxonomy.synonyms) | names
         self._parsed = lru_cache(maxsize=1 << 16)(self._parse)
+        self._met = np.empty(0, np.intp), np.empty((0, 0))
 
     def matrix(self, rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
         scores = Words().matrix(rows, columns)
@@ -70,8 +72,18 @@ class Phrases:
     def _with_meaning(self, scores: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
         """The scores, overwritten wherever both the row and the column are concepts."""
         rows, columns = np.flatnonzero(down != _UNKNOWN), np.flatnonzero(across != _UNKNOWN)
-        scores[np.ix_(rows, columns)] = self._measure.table(down[rows], across[columns])
+        scores[np.ix_(rows, columns)] = self._table(down[rows], across[columns])
         return scores
+
+    def _table(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The same few words recur in one comparison after another, so their scores are kept."""
+        met, scores = self._met
+        concepts = np.unique(np.concatenate([met, rows, columns]))
+        if len(concepts) > _KEPT_CONCEPTS:
+            return self._measure.table(rows, columns)
+        if len(concepts) > len(met):
+            met, scores = self._met = concepts, self._measure.table(concepts, concepts)
+        return scores[met.searchsorted(rows)[:, None], met.searchsorted(columns)]
 
     def _labels(self, labels: Sequence[str]) -> _Labels:
         parsed = list(map(self._parsed, labels))
