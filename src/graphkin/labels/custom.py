@@ -18,7 +18,7 @@ def number_from(function: Callable[..., Any], role: str, *arguments: Any) -> flo
         value = function(*arguments)
     except Exception as error:
         raise OptionError(f"{role} raised {error!r} for {' and '.join(map(repr, arguments))}") from error
-    if not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if not hasattr(value, "__float__") or getattr(value, "ndim", 0) > 0:
         raise OptionError(f"{role} returned {value!r} for {' and '.join(map(repr, arguments))}; it must be a number")
     return float(value)
 

@@ -16,7 +16,7 @@ def prepared(labels: Sequence[str], prepare: Callable[[Sequence[str]], T]) -> T:
     """`prepare(labels)`, remembered if the labels are Texts."""
     if not isinstance(labels, Texts):
         return prepare(labels)
-    known: dict[Any, T] = labels.__dict__  # type: ignore[assignment]
+    known: dict[Any, T] = labels.__dict__
     if prepare not in known:
         known[prepare] = prepare(labels)
     return known[prepare]

@@ -98,7 +98,7 @@ class Options:
     edge_insert: Cost = _option(1.0, "For edit: the cost of inserting an edge.")
     edge_delete: Cost = _option(1.0, "For edit: the cost of deleting an edge.")
     edge_relabel: Cost = _option(1.0, "For edit: relabelling an edge costs this times (1 - similarity).")
-    pins: Sequence[tuple[str, str]] | Mapping[str, str] = _option((), "Pairs of node ids that must be paired.")
+    pins: Sequence[tuple[str, str]] = _option((), "Pairs of node ids, one from each graph, that must be paired.")
     budget: int | None = _option(
         None, "The most solver steps for one pair of graphs. If they run out, the best mapping comes with bounds."
     )
