@@ -56,7 +56,8 @@ def _pairing(a: Graph, b: Graph, settings: Measure) -> _Pairing:
         return _Pairing(mapping, round(gain / problem.most, DIGITS), round(upper / problem.most, DIGITS), proven)
     # A measure may leave nodes out, such as those below the top level. The diff's own gains pair these.
     match = measure_for(options).compare(a, b, budget=budget)
-    problem.pins = dict(positions(_unsplit(match), *views, one_to_one=True))
+    kept = kindred(a, b, _unsplit(match), dict(options.pins), settings.similarity.labels)
+    problem.pins = dict(positions(list(kept.items()), *views, one_to_one=True))
     found = search(problem, budget)
     return _Pairing(found.mapping, match.similarity, match.upper_bound, match.proven and found.proven)
 
@@ -65,14 +66,12 @@ def _names_a_measure(options: Options) -> bool:
     return options.contains or options.recipe._replace(labels=None) != Options().recipe._replace(labels=None)
 
 
-def _unsplit(match: Match) -> list[tuple[str, str]]:
+def _unsplit(match: Match) -> dict[str, str]:
     """The pins, and of each node's pairs in a match the first."""
-    pins = match.options.pins
-    firsts, seconds = ({pin[side] for pin in pins} for side in (0, 1))
-    pairs = list(pins)
+    pairs = dict(match.options.pins)
+    taken = set(pairs.values())
     for first, second in match.pairs:
-        if first not in firsts and second not in seconds:
-            firsts.add(first)
-            seconds.add(second)
-            pairs.append((first, second))
+        if first not in pairs and second not in taken:
+            pairs[first] = second
+            taken.add(second)
     return pairs

@@ -1,7 +1,7 @@
 """From the solver's mapping, which pairs all it can, to the pairs that a person would call the same node."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from graphkin.diffing.gains import literal_content
 from graphkin.graph import Graph, Node
@@ -20,7 +20,7 @@ def kindred(
     if not doubtful:
         return pairs
     ties = _ties(a, b, pairs, doubtful)
-    dropped = {x for x in doubtful if not ties[x]} | _replaced_subtrees(a, b, pairs, doubtful, pinned)
+    dropped = {x for x in doubtful if not ties[x]}.union(_replaced_subtrees(a, b, pairs, doubtful, pinned))
     queue = list(dropped)
     tied_to: dict[str, list[str]] = {}
     for x, others in ties.items():
@@ -64,33 +64,30 @@ def _ties(a: Graph, b: Graph, pairs: dict[str, str], doubtful: set[str]) -> dict
 
 def _replaced_subtrees(
     a: Graph, b: Graph, pairs: dict[str, str], doubtful: set[str], pinned: Collection[str]
-) -> set[str]:
-    """Subtrees that would have been moved and mostly renamed too: one was removed here, and another added there."""
-    theirs = {(edge.source, edge.target) for edge in b.edges}
-    kept = (edge for edge in a.edges if (pairs.get(edge.source), pairs.get(edge.target)) in theirs)
+) -> Iterator[str]:
+    """The nodes of subtrees that would be moved and mostly renamed too: one was removed here, another added there."""
     labels = Counter(node.label for node in a.nodes)
+    for nodes in _moved_subtrees(a, b, pairs):
+        named = any(x in pinned or (x not in doubtful and labels[a.by_id[x].label] == 1) for x in nodes)
+        if len(nodes) > 1 and not named and 2 * len(doubtful.intersection(nodes)) > len(nodes):
+            yield from nodes
+
+
+def _moved_subtrees(a: Graph, b: Graph, pairs: dict[str, str]) -> Iterable[list[str]]:
+    """The paired nodes that went to another parent together, unless they keep an edge to a node outside."""
     tops: dict[str | None, str] = {}
-    members: dict[str, list[str]] = {}
+    members: dict[str | None, list[str]] = {}
     for node in a.nodes:
         if node.id in pairs:
-            parent = None if node.parent is None else pairs.get(node.parent, "")
+            parent = None if node.parent is None else pairs.get(node.parent, False)
             top = node.id if parent != b.by_id[pairs[node.id]].parent else tops.get(node.parent)
             if top is not None:
                 tops[node.id] = top
                 members.setdefault(top, []).append(node.id)
-    for edge in kept:
-        if tops.get(edge.source) != tops.get(edge.target):
-            members.pop(tops.get(edge.source, ""), None)
-            members.pop(tops.get(edge.target, ""), None)
-    replaced: set[str] = set()
-    for nodes in members.values():
-        named = any(x in pinned or (x not in doubtful and labels[a.by_id[x].label] == 1) for x in nodes[1:])
-        if (
-            len(nodes) > 1
-            and not named
-            and nodes[0] not in pinned
-            and 2 * len(doubtful.intersection(nodes)) > len(nodes)
-        ):
-            same = a.by_id[nodes[0]].label == b.by_id[pairs[nodes[0]]].label
-            replaced.update(nodes[same and labels[a.by_id[nodes[0]].label] == 1 :])
-    return replaced
+    theirs = {(edge.source, edge.target) for edge in b.edges}
+    for edge in a.edges:
+        first, second = tops.get(edge.source), tops.get(edge.target)
+        if first != second and (pairs.get(edge.source), pairs.get(edge.target)) in theirs:
+            members.pop(first, None)
+            members.pop(second, None)
+    return members.values()

@@ -1,7 +1,9 @@
 """Where tables of all pairs end."""
 
-MOST_BYTES = 200e6
+MOST_BYTES = 150e6
 """The most memory that one call of the solver may need."""
+MOST_PARALLEL = 256
+"""The most edges between two nodes that are matched with as many others exactly, which takes cubic time."""
 
 
 def solver_bytes(nodes_a: int, edges_a: int, nodes_b: int, edges_b: int) -> float:

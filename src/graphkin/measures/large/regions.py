@@ -1,6 +1,5 @@
 """Solving for a few nodes exactly while all other pairs stay as they are."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,8 +10,6 @@ from graphkin.solver.budget import Budget
 
 if TYPE_CHECKING:
     from graphkin.solver.one_to_one import Solution
-
-_BATCH = 64
 
 
 class Region:
@@ -42,17 +39,18 @@ class Region:
     def fits(self) -> bool:
         """Whether the solver has the memory for it."""
         n, m, fixed = len(self.rows), len(self.columns), len(self.fixed)
-        inner, at_fixed = [], []
-        for edges, size in (self.a_edges, n), (self.b_edges, m):
+        inner, at_fixed, widest = [], [], []
+        for edges, size in (self.a_edges, fixed + n), (self.b_edges, fixed + m):
             ends = np.sort(edges[:, :2]).astype(np.int64)
-            lower = np.unique(ends[:, 0] * (fixed + size) + ends[:, 1]) // max(
-                fixed + size, 1
-            )  # one for each adjacency
+            adjacencies, widths = np.unique(ends[:, 0] * size + ends[:, 1], return_counts=True)
+            lower = adjacencies // max(size, 1)
             inner.append(int((lower >= fixed).sum()))
             at_fixed.append(np.bincount(lower[lower < fixed], minlength=fixed))
+            widest.append(widths.max(initial=0))
         borders = 60.0 * (m * at_fixed[0].sum() + n * at_fixed[1].sum()) + 80.0 * (at_fixed[0] @ at_fixed[1])
         tables = 40.0 * len(self.a_classes) * len(self.b_classes)
-        return bool(limits.solver_bytes(n, inner[0], m, inner[1]) + borders + tables <= limits.MOST_BYTES)
+        needed = limits.solver_bytes(n, inner[0], m, inner[1]) + borders + tables
+        return bool(needed <= limits.MOST_BYTES and widest[0] * widest[1] <= limits.MOST_PARALLEL**2)
 
     def improve(self, budget: Budget) -> float:
         """Search for better pairs than the region has, and write them into the mapping and its inverse.
@@ -90,39 +88,16 @@ class Region:
         return _solve(*sides, pairs, pair_gains, edge_gains, self.problem.directed, budget, grain, floor)
 
 
-def total_gain(problem: Problem, mapping: np.ndarray) -> float:
-    """What a mapping gains."""
-    a, b = problem.a, problem.b
-    rows = np.flatnonzero(mapping >= 0)
-    same = a.nodes[rows] == b.nodes[mapping[rows]]
-    total = problem.node_worth[a.nodes[rows[same]]].sum()
-    rows = rows[~same]
-    classes = a.nodes[rows].astype(np.int64) * len(problem.node_worth) + b.nodes[mapping[rows]]
-    _, first, counts = np.unique(classes, return_index=True, return_counts=True)
-    for start in range(0, len(first), _BATCH):
-        batch = rows[first[start : start + _BATCH]]
-        total += problem.node_gains(batch, mapping[batch]).diagonal() @ counts[start : start + _BATCH]
-    (a_keys, b_keys), (a_settled, b_settled) = problem.end_keys(mapping), problem.settled(mapping)
-    uneven = np.intersect1d(np.concatenate([a_keys[~a_settled], b_keys[~b_settled]]), np.intersect1d(a_keys, b_keys))
-    total += problem.edge_worth[a.edges[a_settled & ~np.isin(a_keys, uneven), 2]].sum()
-    for a_edges, b_edges in zip(_bundles(a.edges, a_keys, uneven), _bundles(b.edges, b_keys, uneven), strict=True):
-        ends = np.unique(a_edges[:, :2])
-        (a_edges, a_classes), (b_edges, b_classes) = _renumbered(a_edges, ends), _renumbered(b_edges, mapping[ends])
-        pairs, gains = _identity(len(ends)), problem.edge_gains(a_classes, b_classes)
-        sides = (len(ends), a_edges), (len(ends), b_edges)
-        total += _solve(*sides, pairs, np.zeros(len(ends)), gains, problem.directed, Budget(), 0.0, -1.0).gain
-    return float(total)
+def edge_gain(problem: Problem, mapping: np.ndarray, a_edges: np.ndarray, b_edges: np.ndarray) -> float:
+    """What these edges of A and of B gain at best, if the mapping pairs their ends."""
+    ends = np.unique(a_edges[:, :2])
+    (a_edges, a_classes), (b_edges, b_classes) = _renumbered(a_edges, ends), _renumbered(b_edges, mapping[ends])
+    sides, gains = ((len(ends), a_edges), (len(ends), b_edges)), problem.edge_gains(a_classes, b_classes)
+    return _solve(*sides, _identity(len(ends)), np.zeros(len(ends)), gains, problem.directed, Budget(), 0.0, -1.0).gain
 
 
 def _identity(size: int) -> np.ndarray:
     return np.arange(size).repeat(2).reshape(-1, 2)
-
-
-def _bundles(edges: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> Iterator[np.ndarray]:
-    """The edges whose keys are wanted, for a batch of keys at a time."""
-    places = np.flatnonzero(np.isin(keys, wanted))
-    places = places[np.argsort(keys[places], kind="stable")]
-    yield from np.split(edges[places], np.searchsorted(keys[places], wanted[::_BATCH]))[1:]
 
 
 def _renumbered(edges: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,8 @@ import numpy as np
 from graphkin.measures.large.anchors import certify
 from graphkin.measures.large.growth import first_mapping
 from graphkin.measures.large.problem import Problem
-from graphkin.measures.large.regions import Region, total_gain
+from graphkin.measures.large.regions import Region
+from graphkin.measures.large.scoring import total_gain
 from graphkin.solver.budget import LEFT, VISITS_PER_STEP, Budget
 
 _ONE_WINDOW = 160
@@ -37,7 +38,8 @@ def search(problem: Problem, budget: Budget) -> Found:
     else:
         gap = np.inf
         _polish(problem, mapping, budget)
-    gain = total_gain(problem, mapping)
+    gain, exact = total_gain(problem, mapping)
+    gap = gap if exact else np.inf
     upper = min(gain + gap, problem.ceiling()) if gap else gain
     proven = upper <= gain + _TOLERANCE
     return Found(gain, gain if proven else upper, mapping, proven)
@@ -58,7 +60,7 @@ def _undecided(problem: Problem, mapping: np.ndarray) -> Region | None:
 def _polish(problem: Problem, mapping: np.ndarray, budget: Budget) -> None:
     """Solve again, a window at a time, wherever the mapping is not perfect."""
     inverse = problem.inverse(mapping)
-    windows = list(_windows(problem, mapping, inverse))
+    windows = list(filter(None, _windows(problem, mapping, inverse)))
     for done, window in enumerate(windows):
         budget.poll()
         if budget.spent:
@@ -82,6 +84,8 @@ def _windows(problem: Problem, mapping: np.ndarray, inverse: np.ndarray) -> Iter
     near = classes[:-1] != classes[partners]
     near[ends[~np.concatenate(problem.settled(mapping))]] = True
     near[partners[near & (partners >= 0)]] = True
+    for first, second in problem.pins.items():
+        near[[first, second + n]] = False
     if near.sum() <= _ONE_WINDOW:
         yield np.flatnonzero(near).tolist()
         return
