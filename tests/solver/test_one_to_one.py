@@ -121,3 +121,11 @@ def test_cancelling_leaves_the_kernel_as_an_interrupt():
     with pytest.raises(KeyboardInterrupt):
         solve(*endless(), directed=False, budget=Budget(10**12, progress=progress, cancel=cancel))
     assert len(shares) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_small_differences_count_beside_huge_gains(seed):
+    *graphs, node_gain, edge_gain = random_problem(random.Random(seed), (5, 5), whole=False)
+    problem = (*graphs, node_gain / 100 + 2e6, edge_gain / 100)
+    found = solve(*problem, directed=True, budget=Budget())
+    assert found.gain == pytest.approx(enumerate_best(problem, True), abs=1e-5)

@@ -9,7 +9,7 @@ from graphkin.solver.budget import STOPPED, Budget
 from graphkin.solver.jit import builder, kernel, spend
 from graphkin.solver.problem import build
 from graphkin.solver.relaxation import Relaxation, bound, narrowed, prune, relax
-from graphkin.solver.rounding import TOLERANCE, Incumbent, empty_incumbent, needed, offer, round_off
+from graphkin.solver.rounding import Incumbent, empty_incumbent, needed, offer, round_off
 from graphkin.solver.smoothing import sweep, warm
 
 ALL_PAIRS = np.empty((0, 2), np.int32)
@@ -92,7 +92,7 @@ def maximise(
         return gain, np.inf, incumbent.best, False
     if upper < needed(incumbent):
         return gain, max(gain, floor), incumbent.best, True
-    return gain, (upper + TOLERANCE * incumbent.scale) // grain * grain if grain > 0.0 else upper, incumbent.best, False
+    return gain, (upper + incumbent.tolerance) // grain * grain if grain > 0.0 else upper, incumbent.best, False
 
 
 @builder
@@ -145,7 +145,7 @@ def _tighten(state: Relaxation, incumbent: Incumbent, ceiling: float, meter: np.
     while True:
         size = len(state.live) + len(state.links) + state.nodes
         if ceiling < np.inf:  # the very first bound shares gains equally, which settles the easy cases
-            gap = ceiling - max(incumbent.gain[0], incumbent.floor) + TOLERANCE * incumbent.scale
+            gap = ceiling - max(incumbent.gain[0], incumbent.floor) + incumbent.tolerance
             gap /= min(state.n, state.nodes - state.n)
             temperature = max(LEAST_HEAT * gap, HEAT * gap if turn == root else COOLING * temperature)
             for _ in range(SWEEPS):

@@ -12,7 +12,7 @@ from graphkin.solver.jit import builder, inner
 from graphkin.solver.relaxation import Relaxation
 
 TOLERANCE = 1e-7
-"""Gains closer than this, as a share of the largest single gain, count as equal."""
+"""Gains closer than this count as equal. It shrinks with gains below 1, and grows with those that floats blur."""
 LEAST_USE = 0.035  # below which a pair only fills gaps
 WINDOW = 1024  # how many likely pairs compete for each place, which keeps rounding linear on large graphs
 
@@ -25,6 +25,7 @@ class Incumbent(NamedTuple):
     floor: float
     grain: float
     scale: float  # the largest single gain
+    tolerance: float
     links: np.ndarray  # every link, open or not
     chosen: np.ndarray  # int32[nodes of A and B]
     likely: np.ndarray  # int32[pairs]
@@ -42,15 +43,16 @@ def empty_incumbent(state: Relaxation, floor: float, grain: float) -> Incumbent:
     for link in state.links:
         scale = max(scale, link.gain)
     chosen, likely = np.empty(state.nodes, np.int32), np.empty(len(state.pairs), np.int32)
-    return Incumbent(best, gain, floor, grain, scale if scale > 0.0 else 1.0, state.links, chosen, likely)
+    scale = scale if scale > 0.0 else 1.0
+    tolerance = max(TOLERANCE * min(scale, 1.0), 1e-12 * scale)
+    return Incumbent(best, gain, floor, grain, scale, tolerance, state.links, chosen, likely)
 
 
 @inner
 def needed(incumbent: Incumbent) -> float:
     """The least bound under which a mapping worth finding may still exist."""
-    tolerance = TOLERANCE * incumbent.scale
-    least = max(incumbent.gain[0] + tolerance, incumbent.floor)
-    return (least // incumbent.grain + 1.0) * incumbent.grain - tolerance if incumbent.grain > 0.0 else least
+    least, grain = max(incumbent.gain[0] + incumbent.tolerance, incumbent.floor), incumbent.grain
+    return (least // grain + 1.0) * grain - incumbent.tolerance if grain > 0.0 else least
 
 
 @inner
@@ -85,7 +87,7 @@ def round_off(state: Relaxation, incumbent: Incumbent, ceiling: float, seed: int
         else:
             for i in range(state.n):
                 total += _toggle(state, chosen, np.int64(state.vertices[i].mate), 1.0)
-        if total > incumbent.gain[0] + TOLERANCE * incumbent.scale / 2:
+        if total > incumbent.gain[0] + incumbent.tolerance / 2:
             offer(state, incumbent)
         if ceiling < needed(incumbent):
             return
