@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import queue
 import random
 import signal
 import threading
@@ -64,16 +65,16 @@ def test_processes_change_nothing_and_a_job_does_not_travel_with_each_task(expec
 
 
 def test_an_interruption_stops_the_other_threads():
-    stopped = []
+    stopped = queue.Queue()
 
     def job(item, cancel):
         if item == 1:
             raise KeyboardInterrupt
-        stopped.append(cancel.wait(30))
+        stopped.put(cancel.wait(30))
 
     with pytest.raises(KeyboardInterrupt):
         executors.run_all(job, [0, 1], workers=2, executor=None, progress=None)
-    assert stopped == [True]
+    assert stopped.get(timeout=60)
 
 
 def test_a_cancelled_search_ends():

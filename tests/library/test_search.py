@@ -182,7 +182,7 @@ def test_adding_and_removing_keep_answers_right():
     assert library.add(graphs[15:]) == 10
     assert (library.remove("g3"), library.remove(0), library.remove(graphs[20]), library.remove("none")) == (1, 1, 1, 0)
     left = [graph for index, graph in enumerate(graphs) if index not in (0, 3, 20)]
-    assert list(library) == left
+    assert list(library) == library[:] == left
     assert found(library.search(graphs[0], 8)) == ranking(graphs[0], left)[:8]
     assert all(hit.graph is graphs[hit.index] for hit in before)
 

@@ -41,7 +41,8 @@ def run_all(
     with ExitStack() as stack:
         if executor is None:
             workers = workers or _cores()
-            executor = stack.enter_context(ThreadPoolExecutor(workers, "graphkin"))
+            executor = ThreadPoolExecutor(workers, "graphkin")
+            stack.callback(executor.shutdown, wait=False)  # after Ctrl-C, do not wait for a thread that is compiling
         stack.enter_context(_kept_here(token, job))
         if type(executor).__module__.startswith("distributed."):
             from graphkin.library.dask import sharing

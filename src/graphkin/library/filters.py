@@ -19,7 +19,7 @@ Where = Mapping[str, Any] | Callable[[dict[str, Any]], object] | None
 
 def threshold(min_similarity: float | None, max_distance: float | None, options: Options) -> float | None:
     """The least similarity that meets both limits, or None if neither is given."""
-    limits = []
+    limits: list[float] = []
     if min_similarity is not None:
         if not (isinstance(min_similarity, Real) and 0 <= min_similarity <= 1):
             raise OptionError(f"min_similarity must be a number from 0 to 1, not {min_similarity!r}")

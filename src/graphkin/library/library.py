@@ -58,8 +58,9 @@ class Library:
     def __len__(self) -> int:
         return len(self._shelf)
 
-    def __getitem__(self, index: int) -> Graph:
-        return self._shelf[index]
+    def __getitem__(self, index: int | slice) -> Any:
+        """The graph at a position, or a list of those in a slice."""
+        return [self._shelf[at] for at in range(len(self))[index]] if isinstance(index, slice) else self._shelf[index]
 
     def __iter__(self) -> Iterator[Graph]:
         return iter(self._shelf)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import islice
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -165,7 +166,7 @@ class Pack:
             if start[0] != 0 or start[-1] != len(items) or (start[1:] < start[:-1]).any():
                 return False
         sizes = np.repeat(np.diff(self.node_start).astype(np.uint32), np.diff(self.edge_start))
-        limits = len(self.node_classes), sizes, sizes, len(self.edge_classes)
+        limits: tuple[Any, ...] = len(self.node_classes), sizes, sizes, len(self.edge_classes)
         columns = self.nodes.view(np.uint32), *self.edges.view(np.uint32).T
         return all((column < limit).all() for column, limit in zip(columns, limits, strict=True))
 

@@ -1,10 +1,10 @@
 """Exact search: candidates pass ever tighter bounds, the most promising first, and only the last few are solved."""
 
 import math
-from heapq import heapify, heappop, heappush
-from itertools import repeat
+from heapq import heappop
 from threading import Event
 from time import monotonic
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,14 +21,22 @@ TRIAL_STEPS = 300
 """For the best k, a candidate first gets only so many steps. By the time a hard one is resumed, the bar has risen."""
 
 _MOST_TRIED = 200_000  # the `size` beyond which a trial would end before its problem is set up
-_LONG_TRIAL = 20  # times the steps, where the bar is fixed
+_LONG_TRIAL = 8  # where the bar is fixed, a trial gets one part in so many of the budget
+_TRIALS_PER_HIT = 4
 _FIRST_BATCH = 32
 _SCREENS_PER_SOLVE = 20  # so many graphs can be screened in about the time that one is solved
 _SLACK = 1e-6
 _UNLIMITED = 1 << 50
 
-Candidate = tuple[float, int, float, float, bool]
-"""Minus its bound on the similarity, its position, its bound on the gain, the total, and whether it has had a trial."""
+
+class Candidate(NamedTuple):
+    """A graph that the bounds have not ruled out. Candidates sort with the most promising first."""
+
+    rank: float  # minus its bound on the similarity
+    graph: int
+    bound: float  # on the gain
+    total: float
+    tried: bool = False
 
 
 class Sifting:
@@ -49,7 +57,7 @@ class Sifting:
         self._graphs = self._unseen = self._open = graphs
         options = measure.options
         self._steps = DEFAULT_STEPS if options.budget is None else options.budget
-        self._trial_steps = min(self._steps, TRIAL_STEPS * (1 if standings.goal.k else _LONG_TRIAL))
+        self._trial_steps = min(self._steps, TRIAL_STEPS) if standings.goal.k else self._steps // _LONG_TRIAL
         # A search shares its time among all candidates. Pairs within the library each have the whole of it.
         seconds = options.time_limit if isinstance(query, Graph) else None
         self._deadline = math.inf if seconds is None else monotonic() + seconds
@@ -63,7 +71,7 @@ class Sifting:
         if standings.goal.k is None:
             queue = self._refined(screening, first, graphs, bounds)
             while queue:
-                self._advance(screening, first, queue, queue.pop())
+                queue += self._advance(screening, first, queue.pop())
                 self._report(len(queue))
         else:
             self._best_first(screening, first, graphs, bounds)
@@ -81,25 +89,32 @@ class Sifting:
         standings, hopes = self._standings, screening.similarities(bounds, screening.totals(graphs))
         order, batch = np.argsort(-hopes, kind="stable"), _FIRST_BATCH
         queue: list[Candidate] = []
-        screened_at, solved = standings.bar, 0
+        # Hard candidates wait for a few more trials, as any of those may raise the bar and make them easy.
+        waiting: list[Candidate] = []
+        screened_at, solved, waited = standings.bar, 0, 0
         while True:
-            if len(order) and hopes[order[0]] >= max(-queue[0][0] if queue else 0.0, standings.bar - _SLACK):
+            least = standings.bar - _SLACK
+            top = -queue[0].rank if queue else -1.0
+            if len(order) and hopes[order[0]] >= max(top, least):
                 chosen, order, batch = order[:batch], order[batch:], 2 * batch
-                queue += self._refined(screening, first, graphs[chosen], bounds[chosen])
-                heapify(queue)
-            elif not queue or -queue[0][0] < standings.bar - _SLACK:
+                queue = sorted(queue + self._refined(screening, first, graphs[chosen], bounds[chosen]))
+            elif waiting and (top < least or waited > _TRIALS_PER_HIT * (standings.goal.k or 0)):
+                queue, waiting, waited = sorted(queue + waiting), [], 0
+            elif top < least:
                 return
             elif standings.bar > screened_at and solved * _SCREENS_PER_SOLVE > len(queue):
-                # The second bound is tighter against a higher bar.
-                untried = np.array([candidate[1:3] for candidate in queue if not candidate[4]]).reshape(-1, 2)
-                queue = [candidate for candidate in queue if candidate[4]]
-                queue += self._refined(screening, first, untried[:, 0].astype(np.int64), untried[:, 1].copy())
-                heapify(queue)
-                screened_at, solved = standings.bar, 0
+                queue, screened_at, solved = sorted(self._screened_again(screening, first, queue)), standings.bar, 0
             else:
-                self._advance(screening, first, queue, heappop(queue))
-                solved += 1
-                self._report(len(queue) + len(order))
+                waiting += self._advance(screening, first, heappop(queue))
+                solved, waited = solved + 1, waited + bool(waiting)
+                self._report(len(queue) + len(waiting) + len(order))
+
+    def _screened_again(self, screening: Screening, first: int, queue: list[Candidate]) -> list[Candidate]:
+        """What is left of a queue once the second bound has worked against a higher bar."""
+        untried = [candidate for candidate in queue if not candidate.tried]
+        graphs = np.array([candidate.graph for candidate in untried], np.int64)
+        left = self._refined(screening, first, graphs, np.array([candidate.bound for candidate in untried]))
+        return left + [candidate for candidate in queue if candidate.tried]
 
     def _refined(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> list[Candidate]:
         """The graphs that also pass the second bound."""
@@ -110,15 +125,15 @@ class Sifting:
             bounds = screening.second_bounds(graphs, bounds, needed, self._trial)
         kept = bounds >= needed
         graphs, bounds, totals = graphs[kept], bounds[kept], totals[kept]
-        hopes = -screening.similarities(bounds, totals)
-        return list(zip(hopes.tolist(), graphs.tolist(), bounds.tolist(), totals.tolist(), repeat(False)))
+        ranks = -screening.similarities(bounds, totals)
+        return list(map(Candidate, ranks.tolist(), graphs.tolist(), bounds.tolist(), totals.tolist()))
 
-    def _advance(self, screening: Screening, first: int, queue: list[Candidate], candidate: Candidate) -> None:
-        """Work on a candidate, which goes back into the queue if its trial does not settle it."""
-        hope, graph, bound, total, tried = candidate
+    def _advance(self, screening: Screening, first: int, candidate: Candidate) -> list[Candidate]:
+        """Work on a candidate, and return it if its trial does not settle it."""
+        rank, graph, bound, total, tried = candidate
         standings, index = self._standings, first + graph
         needed = screening.needed(standings.bar, total, standings.is_late(index))
-        if bound < needed or (tried and not standings.wants(index, -hope)):
+        if bound < needed or (tried and not standings.wants(index, -rank)):
             standings.rule_out(index)
         elif monotonic() >= self._deadline:
             standings.enter(index, screening.unsolved(bound, total))
@@ -131,7 +146,8 @@ class Sifting:
             if score is not None:
                 standings.enter(index, score)
                 if score.similarity < score.upper_bound:
-                    heappush(queue, (-score.upper_bound, graph, bound, total, True))
+                    return [candidate._replace(rank=-score.upper_bound, tried=True)]
+        return []
 
     def _compared(self, index: int) -> Score:
         """The score from `compare` itself, with its whole budget, and the bar as its floor."""

@@ -16,7 +16,8 @@ SUFFIX = ".gkin"
 
 def gather(source: Any, *, expand: bool, format: str | None, on_error: OnError) -> tuple[Shelf, list[str]]:
     """The graphs in a source, in its order, and the stored libraries among it."""
-    shelves, stored = [], []
+    shelves: list[Shelf] = []
+    stored: list[str] = []
     for kind, run in groupby(_items(source), _kind):
         if kind == "stored":
             from graphkin.library.persistence import load

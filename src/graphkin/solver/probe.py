@@ -5,7 +5,7 @@ node pair has a *pull*, and an edge pair's gain moves by the difference of the p
 assignment disliked pull harder: they have room to spare, and what they take is lost to the pairs that it chose.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from graphkin.solver.census import EITHER, LOOP, ROLES
 from graphkin.solver.jit import builder, inlined, inner
 from graphkin.solver.transport import transport, workspace
 
-ROUNDS = 6
+_ROUNDS = 24
 _STEP = 0.6  # the share of its spare room that a pair takes up in one round
-_PATIENCE = 4.0  # stop once this many more rounds like the last would not be enough
+_PATIENCE = 12.0  # stop once this many more rounds at the recent pace would not be enough
 _CLOSED = 1e300  # the pull of a pair that no mapping with the needed gain can have
 
 _END = np.dtype([("head", "u4"), ("arm", "u4")])
@@ -113,8 +113,8 @@ def probe_bound(
     for i in range(np.uint64(n)):
         for k in range(np.uint64(m)):
             probe.pull[i, k] = 0.0
-    value = bound
-    for _ in range(ROUNDS):
+    value, pace = bound, 0.0
+    for _ in range(_ROUNDS):
         _strengthen(probe, n, m, value - needed)
         for i in range(n):
             rows[i].count = 1
@@ -124,9 +124,9 @@ def probe_bound(
             columns[k].count = 1
             columns[k].price -= lowest
         value = transport(probe.node_space, n, m, needed)
-        if value < needed or (bound - value) * _PATIENCE < value - needed:
-            return min(bound, value)
-        bound = value
+        pace, bound = pace / 2 + max(bound - value, 0.0), min(bound, value)
+        if bound < needed or pace / 2 * _PATIENCE < bound - needed:
+            break
     return bound
 
 
@@ -144,7 +144,7 @@ def _strengthen(probe: Probe, n: int, m: int, room: float) -> None:
 
 
 @inlined
-def _share(probe: Probe, ours: np.void, end: int, pull: float) -> float:
+def _share(probe: Probe, ours: Any, end: int, pull: float) -> float:
     """The part of an edge pair's gain that goes to the node pair with this pull."""
     half = probe.halves[ours.arm, end]
     return half + min(max(pull - probe.pull[ours.head, probe.theirs.ends[end].head], -half), half)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphkin.solver.jit import builder, inner, kernel, spend
-from graphkin.solver.probe import ROUNDS, arm_gain, new_probe, probe_bound
+from graphkin.solver.probe import arm_gain, new_probe, probe_bound
 from graphkin.solver.transport import transport, workspace
 
 _MEMO_CELLS = 1 << 22
@@ -142,7 +142,7 @@ def star_bounds(
             bound = transport(space, len(bag), stars, needed[place])
             if bound >= needed[place] > 0.0:
                 first, last, theirs = node_start[g], node_start[g + 1], edges[edge_start[g] : edge_start[g + 1]]
-                spend(meter, ROUNDS * len(our_edges) * len(theirs))
+                spend(meter, 8 * len(our_edges) * len(theirs))
                 _spread(space, len(bag), table.places, query[5], library[5][first:last], probe.node_space)
                 graph = our_nodes, nodes[first:last], theirs, directed[g]
                 bound = probe_bound(probe, *graph, node_gain, edge_gain, bound, needed[place])

@@ -104,7 +104,7 @@ def _augment(space: tuple, height: int, width: int, root: int) -> float:
             # Among equally near columns, one with room ends the search.
             distance = np.inf if columns[c].settled else columns[c].distance - _TIGHT * (columns[c].spare > 0)
             if distance < reach:
-                end, reach = c, distance
+                end, reach = np.uint64(c), distance
         reach = columns[end].distance
         if columns[end].spare > 0:
             break
