@@ -58,12 +58,14 @@ def test_the_graphs_of_a_collection_go_by_name(tmp_path):
     assert [(file.status, file.name) for file in found.files] == [("modified", "all.json#second")]
 
 
-def test_a_broken_machine_is_an_error_only_if_it_changed(tmp_path):
+def test_a_broken_machine_is_a_difference_only_if_it_changed(tmp_path):
     old, new = folders(tmp_path, {"a.scxml": "<scxml>"}, {"a.scxml": "<scxml>"})
     assert not diff_folders(old, new)
     (new / "a.scxml").write_text("<scxml><state>")
-    with pytest.raises(gk.GraphkinError, match=r"a\.scxml"):
-        diff_folders(old, new)
+    with pytest.warns(UserWarning, match=r"a\.scxml"):
+        found = diff_folders(old, new)
+    assert found
+    assert (found.files, found.unreadable) == ([], ["a.scxml"])
 
 
 def test_bad_arguments_are_refused(tmp_path):
@@ -72,3 +74,12 @@ def test_bad_arguments_are_refused(tmp_path):
         diff_folders(old / "a.json", new)
     with pytest.raises(gk.GraphkinError, match="pins"):
         gk.diff(old, new, pins={"a": "b"})
+
+
+def test_a_moved_file_is_matched_with_its_equal_among_near_copies(tmp_path):
+    versions = [ring("a b c") for _ in range(5)]
+    for number, version in enumerate(versions):
+        version["nodes"][0]["attributes"] = {"speed": number}
+    old = {f"old{number}.json": version for number, version in enumerate(versions)}
+    new = {f"new{number}.json": version for number, version in enumerate(versions[::-1])}
+    assert [change.what for change in diff_folders(*folders(tmp_path, old, new)).changes] == ["graph"] * 5

@@ -60,7 +60,7 @@ def diff_folders(
 ) -> FolderDiff:
     """What changed in the machines under two folders. A file that is gone is matched with a new one that is like it.
 
-    Files that are not machines are passed over, and a machine that cannot be read is an error. `progress` is called
+    Files that are not machines are passed over, and a changed one that is broken is a warning. `progress` is called
     with the number of graphs done and their total. The options are those of `diff`, without `pins`.
     """
     from graphkin.diffing.folders import diff_graphs_under

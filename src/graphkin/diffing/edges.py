@@ -1,6 +1,6 @@
 """Which edges of two graphs are the same edge, once their nodes are paired."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from graphkin.diffing.gains import literal_content
 from graphkin.diffing.priorities import PRIORITY
@@ -71,7 +71,7 @@ class _Unpaired:
         }
         self._pair_by(ours, theirs)
 
-    def _pair_by(self, ours: dict[int, Iterable[Hashable]], theirs: dict[int, Iterable[Hashable]]) -> None:
+    def _pair_by(self, ours: Mapping[int, Iterable[Hashable]], theirs: Mapping[int, Iterable[Hashable]]) -> None:
         # In order of content, so that the order of listing decides nothing.
         waiting: dict[Hashable, list[int]] = {}
         for at in sorted(theirs, key=lambda at: self.theirs[at][2])[::-1]:

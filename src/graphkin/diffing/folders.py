@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable
 
@@ -27,16 +28,22 @@ def diff_graphs_under(
     files: list[FileDiff] = []
     gone: dict[str, Graph] = {}
     come: dict[str, Graph] = {}
-    unchanged = 0
+    unchanged, unreadable = 0, []
     for done, name in enumerate(names, 1):
         first, second = old_files.get(name), new_files.get(name)
-        if first and second and filecmp.cmp(first, second, shallow=False):
-            unchanged += len(_graphs(session, first, ReadError))
+        same = bool(first and second and filecmp.cmp(first, second, shallow=False))
+        try:
+            old, new = _by_name(name, _graphs(session, first), _graphs(session, None if same else second))
+        except ReadError as error:
+            old, new = {}, {}
+            if not same:
+                unreadable.append(name)
+                warnings.warn(str(error), stacklevel=3)
+        if same:
+            unchanged += len(old)
         else:
-            old, new = _by_name(name, *(_graphs(session, path, NotAMachineError) for path in (first, second)))
-            found = [
-                FileDiff("modified", key, key, diff_graphs(old[key], new[key], options)) for key in old if key in new
-            ]
+            both = [key for key in old if key in new]
+            found = [FileDiff("modified", key, key, diff_graphs(old[key], new[key], options)) for key in both]
             files += [file for file in found if file.diff]
             unchanged += sum(not file.diff for file in found)
             gone |= {key: graph for key, graph in old.items() if key not in new}
@@ -48,7 +55,7 @@ def diff_graphs_under(
         del gone[old_name], come[new_name]
     files += [FileDiff("removed", key, None, diff_graphs(x, _empty(x), Options())) for key, x in gone.items()]
     files += [FileDiff("added", None, key, diff_graphs(_empty(y), y, Options())) for key, y in come.items()]
-    return FolderDiff(sorted(files, key=lambda file: file.name), unchanged)
+    return FolderDiff(sorted(files, key=lambda file: file.name), unchanged, unreadable)
 
 
 def _files(folder: PathLike) -> dict[str, str]:
@@ -59,10 +66,10 @@ def _files(folder: PathLike) -> dict[str, str]:
     return {os.path.relpath(path, folder).replace(os.sep, "/"): path for path, _ in list_files(folder)}
 
 
-def _graphs(session: Session, path: str | None, passed_over: type[ReadError]) -> list[Graph]:
+def _graphs(session: Session, path: str | None) -> list[Graph]:
     try:
         return session.load(path, in_folder=True).graphs if path else []
-    except passed_over:
+    except NotAMachineError:
         return []
 
 

@@ -7,7 +7,6 @@ form obey the inequality that `measures.large.anchors` needs, so that large diff
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -42,7 +41,7 @@ def literal_content(element: Node | Edge) -> Content:
 
 
 def literal_view(graph: Graph) -> View:
-    """Every node of every level, and every edge and link. The graph's own edges come first."""
+    """Every node of every level, and every edge and link."""
     edges = with_links(graph)
     nodes, classes = numbered(list(map(literal_content, graph.nodes))), numbered(list(map(literal_content, edges)))
     return assemble(graph.nodes, edges, *nodes, *classes)
@@ -60,7 +59,7 @@ class SharedFacts(Problem):
         super().__init__(a, b, directed, pins)
         self._similarity = labels
         self._empty = np.array([not content.label for content in self.node_classes.contents], np.bool_)
-        # Labels and classes are facts that one node of each graph has, and then name it, or that they do not.
+        # For each class: whether its label, or failing that the class itself, occurs just once in each graph.
         self._only_label = _once_in_each(self.a.labels, self.b.labels)[self.node_classes.labels.numbers] & ~self._empty
         self._only_class = _once_in_each(self.a.nodes, self.b.nodes) & ~self._only_label & ~self._empty
         self.node_worth = _node_worths(self.node_classes) + NAME * (self._only_label | self._only_class)
@@ -129,9 +128,8 @@ class SharedFacts(Problem):
                 for number, times in Counter(classes.tolist()).items():
                     count.update(dict.fromkeys(facts(number).items(), times))
             total += sum(weight * times for (_, weight), times in (counts[0] & counts[1]).items())
-        return total + self._most_from_near_labels
+        return total + self._most_from_near_labels()
 
-    @cached_property
     def _most_from_near_labels(self) -> float:
         """Labels that have an equal one gain nothing by seeking two similar ones, so only the others count."""
         a, b = self.a, self.b

@@ -86,6 +86,8 @@ class FolderDiff:
     files: list[FileDiff]
     unchanged: int
     """How many graphs are equal, and in the same place, in both folders."""
+    unreadable: list[str]
+    """The files that differ, but hold a machine that cannot be read. They make the diff true."""
 
     @property
     def changes(self) -> list[Change]:
@@ -98,7 +100,7 @@ class FolderDiff:
         return all(file.diff.proven for file in self.files)
 
     def __bool__(self) -> bool:
-        return bool(self.files)
+        return bool(self.files or self.unreadable)
 
     def __str__(self) -> str:
         return "\n".join(f"{file.name}: {change}" for file in self.files for change in file.changes)
@@ -112,5 +114,6 @@ class FolderDiff:
                 for file in self.files
             ],
             "unchanged": self.unchanged,
+            "unreadable": self.unreadable,
             "proven": self.proven,
         }

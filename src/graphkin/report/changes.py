@@ -66,7 +66,8 @@ def _status(file: FileDiff, escaped: Callable[[str], str]) -> str:
 
 
 def _folder_summary(diff: FolderDiff) -> str:
-    return f"{counted(len(diff.files), 'graph')} changed, {diff.unchanged:,} unchanged; {diff_summary(diff)}"
+    unread = f", {counted(len(diff.unreadable), 'changed file')} not read" if diff.unreadable else ""
+    return f"{counted(len(diff.files), 'graph')} changed, {diff.unchanged:,} unchanged{unread}; {diff_summary(diff)}"
 
 
 def diff_markdown(diff: Diff | FolderDiff, title: str) -> Iterator[str]:
