@@ -7,9 +7,9 @@ rows are matched the prices sum to the best total.
 
 import numpy as np
 
-from graphkin.solver.jit import inner
+from graphkin.solver.jit import inner, record
 
-VERTEX = np.dtype(
+VERTEX = record(
     [
         ("price", "f8"),
         ("distance", "f8"),
@@ -19,7 +19,7 @@ VERTEX = np.dtype(
         ("queue", "u4"),  # the columns that the present search has reached, stored across the array from its start
     ]
 )
-ENTRY = np.dtype([("weight", "f8"), ("row", "u4"), ("column", "u4"), ("next", "i4")], align=True)
+ENTRY = record([("weight", "f8"), ("row", "u4"), ("column", "u4"), ("next", "i4")])
 
 
 @inner

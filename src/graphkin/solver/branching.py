@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner
+from graphkin.solver.jit import builder, inner, record
 from graphkin.solver.relaxation import Relaxation, prune
 
-LEVEL = np.dtype(
+LEVEL = record(
     [
         ("bound", "f8"),  # of the problem that was split
         ("pair", "i8"),  # the pair that is fixed below this level

@@ -28,6 +28,11 @@ inner: Callable[[Callable[..., Any]], Any] = njit(_nrt=False, **_PRIVATE)
 inlined: Callable[[Callable[..., Any]], Any] = njit(_nrt=False, forceinline=True, **_PRIVATE)
 
 
+def record(fields: list[tuple[str, str]]) -> np.dtype:
+    """The type of an array whose items have these fields as attributes, also with NUMBA_DISABLE_JIT=1."""
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` on its first call, and keep the result beside the package or in the user's cache folder."""
     compiled: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)

@@ -10,9 +10,9 @@ import numpy as np
 
 from graphkin.solver.assignment import ENTRY, VERTEX, clear, connect, match
 from graphkin.solver.budget import STOPPED
-from graphkin.solver.jit import builder, inner, spend
+from graphkin.solver.jit import builder, inner, record, spend
 
-PAIR = np.dtype(
+PAIR = record(
     [
         ("gain", "f8"),
         ("value", "f8"),  # the gain plus the smooth prices of its lanes
@@ -25,16 +25,15 @@ PAIR = np.dtype(
         ("middle", "u4"),
         ("stop", "u4"),
     ],
-    align=True,
 )
-LINK = np.dtype(
+LINK = record(
     [("gain", "f8"), ("p", "u4"), ("q", "u4"), ("p_a", "u4"), ("p_b", "u4"), ("q_a", "u4"), ("q_b", "u4")]
 )  # its two pairs, and at each the lanes of its arcs in A and in B
 
 # Edge e has the ends 2e, at its source, and 2e + 1. A self-loop has only the first.
-_NODE = np.dtype([("start", "i4"), ("stop", "i4"), ("loops", "i4"), ("first", "i4"), ("slot", "i4")])
-_ARC = np.dtype([("head", "i4"), ("first", "i4"), ("size", "i4")])
-_END = np.dtype([("kind", "i4"), ("next", "i4"), ("arc", "i4")])
+_NODE = record([("start", "i4"), ("stop", "i4"), ("loops", "i4"), ("first", "i4"), ("slot", "i4")])
+_ARC = record([("head", "i4"), ("first", "i4"), ("edges", "i4")])
+_END = record([("kind", "i4"), ("next", "i4"), ("arc", "i4")])
 
 
 @builder
@@ -86,11 +85,11 @@ def _gather_arcs(graph: tuple, edges: np.ndarray, start: int, stop: int, offset:
                 else:
                     arc = nodes[head].slot = forward
                     forward += 1
-                arcs[arc].head, arcs[arc].first, arcs[arc].size = head, -1, 0
+                arcs[arc].head, arcs[arc].first, arcs[arc].edges = head, -1, 0
             following = ends[end].next
             ends[end].arc, ends[end].next, arcs[arc].first = arc, arcs[arc].first, end
-            arcs[arc].size += 1
-            widest, end = max(widest, arcs[arc].size), following
+            arcs[arc].edges += 1
+            widest, end = max(widest, arcs[arc].edges), following
         nodes[i].stop = forward
     return widest
 
@@ -173,7 +172,7 @@ def _list_links(
                     q = head.slot
                     if q < nodes[j].first or q >= nodes[j].slot or pairs[q].column != arcs[g].head:
                         continue
-                    if arcs[h].size + arcs[g].size > 2:
+                    if arcs[h].edges + arcs[g].edges > 2:
                         gain = _parallel_gain(arcs[h], arcs[g], ends, edge_gain, directed, scratch, meter)
                     elif directed and (end_a ^ end_b) & 1:
                         continue
@@ -202,11 +201,11 @@ def _parallel_gain(
 ) -> float:
     """The gain of the best one-to-one matching between the edges of two arcs."""
     vertices, entries = scratch
-    rows, count, end_a = np.int64(arc_a.size), 0, arc_a.first
-    clear(vertices, np.int64(0), rows + arc_b.size)
+    rows, count, end_a = np.int64(arc_a.edges), 0, arc_a.first
+    clear(vertices, np.int64(0), rows + arc_b.edges)
     for row in range(rows):
         end_b = arc_b.first
-        for column in range(rows, rows + arc_b.size):
+        for column in range(rows, rows + arc_b.edges):
             if not (directed and (end_a ^ end_b) & 1):
                 connect(vertices, entries, count, row, column, edge_gain[ends[end_a].kind, ends[end_b].kind])
                 count += 1

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from graphkin.solver.assignment import ENTRY, VERTEX, clear, connect, match
-from graphkin.solver.jit import builder, inner
+from graphkin.solver.jit import builder, inner, record
 
-LANE = np.dtype(
+LANE = record(
     [
         ("price", "f8"),
         ("settled", "f8"),  # the price without its momentum
