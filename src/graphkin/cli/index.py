@@ -2,7 +2,7 @@
 
 Run again, it reads only what changed and drops what was deleted."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from graphkin.cli.flags import add_reading_flags
 from graphkin.cli.messages import Progress, warn
@@ -16,8 +16,16 @@ _FILE_COUNTS = ("added", "updated", "removed", "unchanged", "failed")
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIBRARY", help="the library file, which is made if it does not exist")
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders; by default those indexed before")
-    parser.add_argument("--labels", choices=["embedding"], help="also store the labels' sentence embeddings")
+    parser.add_argument(
+        "--labels", type=_embedding, metavar="embedding[:MODEL]", help="also store the labels' sentence embeddings"
+    )
     add_reading_flags(parser)
+
+
+def _embedding(text: str) -> str:
+    if text.partition(":")[0] != "embedding":
+        raise ArgumentTypeError(f"needs embedding or embedding:MODEL, not {text!r}")
+    return text
 
 
 def run(args: Namespace) -> None:
