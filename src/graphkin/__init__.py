@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from graphkin.diffing import Diff as Diff
     from graphkin.diffing import diff as diff
     from graphkin.errors import GraphkinError as GraphkinError
+    from graphkin.evaluation import evaluate as evaluate
+    from graphkin.evaluation import evaluate_groups as evaluate_groups
     from graphkin.formats import read as read
     from graphkin.formats import read_all as read_all
     from graphkin.formats.objects.networkx import from_networkx as from_networkx
@@ -34,6 +36,8 @@ _HOMES = {
     "Node": "graph",
     "compare": "measures",
     "diff": "diffing",
+    "evaluate": "evaluation",
+    "evaluate_groups": "evaluation",
     "flatten": "measures",
     "from_networkx": "formats.objects.networkx",
     "read": "formats",

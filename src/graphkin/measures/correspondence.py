@@ -113,7 +113,10 @@ class Correspondence(Measure):
         gain = most = 0.0
         for column, side in enumerate((first, second)):
             gain -= self.options.split_cost * np.count_nonzero(np.bincount(nodes[:, column]) > 1)
-            for paired, scores, weights in (nodes, node_scores, side.node_weights), (edges, edge_scores, side.edge_weights):
+            for paired, scores, weights in (
+                (nodes, node_scores, side.node_weights),
+                (edges, edge_scores, side.edge_weights),
+            ):
                 best = np.zeros(len(weights))
                 np.maximum.at(best, paired[:, column], scores)
                 gain, most = gain + float(best @ weights) / 2, most + float(weights.sum()) / 2

@@ -6,7 +6,19 @@ import numpy as np
 
 from graphkin.solver.budget import LEFT
 from graphkin.solver.jit import inner, spend
-from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, edge_gain, include, opposite, partner, score, toggle, try_pair
+from graphkin.solver.many_pairing import (
+    TOLERANCE,
+    Pairing,
+    clear,
+    edge_gain,
+    extend,
+    include,
+    opposite,
+    partner,
+    score,
+    toggle,
+    try_pair,
+)
 
 GOAL = np.dtype(
     [
@@ -18,7 +30,11 @@ GOAL = np.dtype(
     ]
 )
 
-_HOT, _COLD = 0.3, 0.08
+_HOT, _COLD = 0.3, 0.05
+_COOLING_PER_NODE = 30_000
+"""Visits from hot to cold. Many short coolings beat one long one, in which every node ends up split."""
+_MODULUS = 2**31 - 1
+"""Of the random numbers, which depend only on the work done, and so are the same in every run."""
 
 
 @inner
@@ -48,17 +64,21 @@ def restore(pairing: Pairing, best: np.ndarray, meter: np.ndarray) -> None:
 
 @inner
 def anneal(pairing: Pairing, goal: Any, best: np.ndarray, visits: int, meter: np.ndarray) -> None:
-    """Wander from the best correspondence by random moves that may lose less and less, for so many visits."""
+    """Wander from the best correspondence by random moves that may lose, for so many visits."""
     restore(pairing, best, meter)
-    visits = min(visits, meter[LEFT])
-    gain, end, seed = goal.gain, meter[LEFT] - visits, visits
-    while spend(meter, 20) and meter[LEFT] > end:
-        seed = (seed * 48271 + 11) % 2147483647
-        chance, seed = (seed + 1) / 2147483648, (seed * 48271 + 11) % 2147483647
-        least = (_COLD + (_HOT - _COLD) * (meter[LEFT] - end) / visits) * np.log(chance)
-        gain += _random_move(pairing, seed, least, meter)
-        if gain > goal.gain + TOLERANCE:
-            offer(pairing, goal, best)
+    end, seed = max(meter[LEFT] - visits, 0), visits % _MODULUS
+    while meter[LEFT] > end and spend(meter, len(pairing.nodes)):
+        cooling = min(_COOLING_PER_NODE * len(pairing.nodes), meter[LEFT] - end + 1)
+        gain, cold_at = score(pairing), meter[LEFT] - cooling
+        while spend(meter, 20) and meter[LEFT] > cold_at:
+            seed = (seed * 48271 + 11) % _MODULUS
+            chance, seed = (seed + 1) / _MODULUS, (seed * 48271 + 11) % _MODULUS
+            temperature = _COLD * (_HOT / _COLD) ** ((meter[LEFT] - cold_at) / cooling)
+            gain += _random_move(pairing, seed, temperature * np.log(chance), meter)
+            if gain > goal.gain + TOLERANCE:
+                offer(pairing, goal, best)
+        extend(pairing, meter)
+        offer(pairing, goal, best)
 
 
 @inner
@@ -76,6 +96,8 @@ def _random_move(pairing: Pairing, seed: int, least: float, meter: np.ndarray) -
         if nodes[v].first < nodes[v].stop and nodes[k].first < nodes[k].stop:
             seed, p = divmod(seed, nodes[v].stop - nodes[v].first)
             p, q = nodes[v].first + p, nodes[k].first + seed % (nodes[k].stop - nodes[k].first)
-            return try_pair(pairing, ports[p].head, ports[q].head, least, meter) if edge_gain(pairing, p, q) > 0 else 0.0
+            return (
+                try_pair(pairing, ports[p].head, ports[q].head, least, meter) if edge_gain(pairing, p, q) > 0 else 0.0
+            )
     low, high = opposite(pairing, v)
     return try_pair(pairing, v, low + seed % (high - low), least, meter)

@@ -130,7 +130,7 @@ def _rescore(pairing: Pairing, v: int, meter: np.ndarray) -> float:
         port, best = ports[p], 0.0
         for place in range(node.count):
             other = nodes[partner(pairing, v, place)]
-            visits += 1 + other.stop - other.first
+            visits += 1 + (other.stop - other.first) * (1 + nodes[port.head].count // 2)
             for q in range(other.first, other.stop):
                 if place_of(pairing, port.head, ports[q].head) >= 0:
                     best = max(best, edge_gain(pairing, p, q))
