@@ -5,7 +5,7 @@ python -m benchmarks.search --data FOLDER [--ged PROGRAM] [--seed N] [--only PAR
 FOLDER holds `molecules/` and `machines/`. PROGRAM is `ged` from GitHub LijunChang/Graph_Edit_Distance. Queries are
 drawn afresh from each collection. Times are CPU time on one core, after one search that loads the kernels, except that
 whole commands and two cores are timed by the clock. The peer reports its own search time; the rest of its run is
-loading. The part `tenfold` needs some minutes and a few gigabytes to build its library, and runs only if named.
+loading. The part `tenfold` builds a library of 430,000 graphs, and runs only if named.
 """
 
 import argparse
@@ -20,6 +20,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from msgspec import structs
@@ -103,8 +104,8 @@ def molecules(name: str, args: argparse.Namespace, work: Path) -> None:
             against = f"; AStar-BMao's whole run {whole:.2f} s, {whole / seconds:.1f}x" if whole else ""
             notes += [f"whole command at distance 5: {seconds:.2f} s, {megabytes:.0f} MB{against}"]
             notes += [two_cores(library, 3 * queries, max_distance=distance, **EDIT)]
-    _, seconds = timed(library.search_many, queries, 5, workers=1, **EDIT)
-    print("", *notes, f"the nearest 5: {seconds / len(queries) * 1e3:.0f} ms a query", sep="\n")
+    seconds = [timed(library.search, query, 5, time_limit=5, **EDIT)[1] for query in queries[:11]]
+    print("", *notes, f"the nearest 5, median of {len(seconds)} queries: {median(seconds) * 1e3:.0f} ms", sep="\n")
 
 
 def two_cores(library: gk.Library, queries: list[gk.Graph], **keywords: Any) -> str:
@@ -139,7 +140,7 @@ def machines(args: argparse.Namespace) -> None:
     library = gk.Library(graphs)
     _, preparing = timed(library.search, graphs[0], 5)
     answers, ours = timed(library.search_many, queries, 5, workers=1)
-    # Comparing with each takes minutes a query, so a sample stands for the library. It also checks the hits.
+    # Comparing with each takes minutes for each query, so a sample stands for the library. It also checks the hits.
     each, size = 0.0, 20 if args.quick else 40
     for hits in answers:
         for at in rng.sample(range(len(graphs)), size):

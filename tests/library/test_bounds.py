@@ -82,7 +82,7 @@ def test_no_bound_is_below_the_best_gain_and_the_later_ones_discard_more():
             needed = truth + margin
             kept, counts = count_bounds(*censuses, *tables, every, every.astype(np.int32), sizes, needed)
             budget = Budget()
-            stars = star_bounds(*censuses, *tables, *arrays, every, needed, budget.meter)
+            stars = star_bounds(*censuses, *tables, *arrays, every, needed, 24, budget.meter)
             if margin < 0:
                 assert kept.tolist() == every.tolist()
                 assert (np.minimum(counts, stars) >= truth - 1e-9).all()

@@ -50,7 +50,7 @@ class Library:
 
         library, path = cls(), locate(path)
         if check(path, may_be_new=create):
-            library._set(load(path))
+            library._set(load(path, advise=False))
         library.path = os.path.abspath(path)
         library._stored = [library.path]
         return library
@@ -161,11 +161,14 @@ class Library:
             raise OptionError(f"min_nodes must be a whole number, 1 or more, not {min_nodes!r}")
         if min_similarity is None and max_distance is None:
             min_similarity = 1.0
+        given = {name for name, value in keywords.items() if value is not None}
+        equal_only = min_similarity == 1.0 and given <= {"workers", "executor", "progress", "budget", "time_limit"}
         entries = [Entry(self._shelf, index) for index in self._prepared().graphs(where).tolist()]
         return repeated_parts(
             ((entry, entry.graph) for entry in entries),
             min_nodes,
             lambda parts: Library(parts).clusters(min_similarity, max_distance=max_distance, **keywords),
+            equal_only,
         )
 
     def add(self, source: Any, *, expand: bool = True, format: str | None = None, on_error: OnError = None) -> int:

@@ -1,6 +1,6 @@
 """Sub-machines and subtrees that occur more than once in a library."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,12 +21,14 @@ class _Occurrence(NamedTuple):
 
 
 def repeated_parts(
-    graphs: Iterable[tuple[Entry, Graph]], min_nodes: int, cluster: Callable[[list[Graph]], Clusters]
+    graphs: Iterable[tuple[Entry, Graph]], min_nodes: int, cluster: Callable[[list[Graph]], Clusters], equal_only: bool
 ) -> Parts:
     """Cut every graph into its parts, and group those that are copies or that `cluster` puts together."""
-    kinds, occurrences = _occurrences(graphs, min_nodes)
-    clusters = cluster(kinds)
-    typical = {member.index: found.typical.index for found in clusters for member in found.members}
+    kinds, outlines, occurrences = _occurrences(graphs, min_nodes)
+    shared = Counter(outlines)
+    open_ = [kind for kind, outline in enumerate(outlines) if not equal_only or shared[outline] > 1]
+    clusters = cluster([kinds[kind] for kind in open_])
+    typical = {open_[member.index]: open_[found.typical.index] for found in clusters for member in found.members}
     group_of = [typical.get(occurrence.kind, occurrence.kind) for occurrence in occurrences]
     groups: dict[int, list[int]] = defaultdict(list)
     for number, group in enumerate(group_of):
@@ -56,9 +58,15 @@ def _outwards(occurrences: list[_Occurrence], number: int) -> Iterator[int]:
         yield number
 
 
-def _occurrences(graphs: Iterable[tuple[Entry, Graph]], min_nodes: int) -> tuple[list[Graph], list[_Occurrence]]:
-    """The distinct parts, where copies that are listed alike count once, and every place at which one occurs."""
+def _occurrences(
+    graphs: Iterable[tuple[Entry, Graph]], min_nodes: int
+) -> tuple[list[Graph], list[int], list[_Occurrence]]:
+    """The distinct parts, a hash for each that equal parts share, and every place at which one occurs.
+
+    Copies that are listed alike count as one part.
+    """
     kinds: list[Graph] = []
+    outlines: list[int] = []
     numbers: dict[tuple, int] = {}
     occurrences: list[_Occurrence] = []
     for entry, graph in graphs:
@@ -70,9 +78,10 @@ def _occurrences(graphs: Iterable[tuple[Entry, Graph]], min_nodes: int) -> tuple
                 kind = numbers.setdefault((part.directed, *arrays, *node_contents, None, *edge_contents), len(kinds))
                 if kind == len(kinds):
                     kinds.append(part)
+                    outlines.append(hash((*arrays[:2], frozenset(node_contents), frozenset(edge_contents))))
                 inside[composite] = len(occurrences)
                 occurrences.append(_Occurrence(Place(entry, composite), kind, around))
-    return kinds, occurrences
+    return kinds, outlines, occurrences
 
 
 def _parts_of(graph: Graph) -> Iterator[tuple[str | None, Graph | None]]:

@@ -6,21 +6,25 @@ from contextlib import contextmanager
 
 from graphkin.graph import Graph
 from graphkin.library.pack import STORED_MODE, Pack, cache_key
-from graphkin.library.records import encode
+from graphkin.library.records import Record, encode
 from graphkin.library.shelf import Shelf
 from graphkin.library.store import Store, reading, writing
 
 
-def load(path: str) -> Shelf:
-    """The last complete state of a stored library."""
+def load(path: str, *, advise: bool = True) -> Shelf:
+    """The last complete state of a stored library. With `advise`, an unusable cache is mentioned in the log."""
     with reading(path) as store:
         records, blobs = store.records(), store.cache(cache_key())
-    pack = Pack.from_cache(blobs, len(records))
-    if pack is not None:
-        return Shelf(records, {STORED_MODE: pack})
-    if records:
+    shelf, packed = _shelf(records, blobs)
+    if records and advise and not packed:
         logging.getLogger("graphkin").info("%s: to search it faster, run `graphkin index` on it again", path)
-    return Shelf(records)
+    return shelf
+
+
+def _shelf(records: list[Record], blobs: dict[str, bytes]) -> tuple[Shelf, bool]:
+    """The shelf, and whether the cache held its pack."""
+    pack = Pack.from_cache(blobs, len(records))
+    return Shelf(records, None if pack is None else {STORED_MODE: pack}), pack is not None
 
 
 class Update:
@@ -30,9 +34,7 @@ class Update:
         self.store = store
         self._fresh: dict[int, Graph] = {}
         self.ids = store.ids()
-        records = store.records()
-        self._pack = Pack.from_cache(store.cache(cache_key()), len(records))
-        self.shelf = Shelf(records, None if self._pack is None else {STORED_MODE: self._pack})
+        self.shelf, self._packed = _shelf(store.records(), store.cache(cache_key()))
         """The library before the change, and after `finish` the library after it."""
 
     def insert(self, graph: Graph, file: int | None = None) -> None:
@@ -45,9 +47,9 @@ class Update:
         if ids != self.ids:
             positions = {row: position for position, row in enumerate([*self.ids, *self._fresh])}
             self.shelf = Shelf.join([self.shelf, Shelf(self._fresh.values())]).take([positions[row] for row in ids])
-        if ids != self.ids or self._pack is None:
-            self.ids, self._fresh, self._pack = ids, {}, self.shelf.pack(STORED_MODE)
-            self.store.set_cache(cache_key(), self._pack.to_cache())
+        if ids != self.ids or not self._packed:
+            self.store.set_cache(cache_key(), self.shelf.pack(STORED_MODE).to_cache())
+        self.ids, self._fresh, self._packed = ids, {}, True
 
 
 @contextmanager

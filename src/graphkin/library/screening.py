@@ -184,13 +184,17 @@ class Screening:
             bounds += np.minimum(ours, theirs) if self._measure.one_to_one else (ours + theirs) / 2
         return bounds
 
-    def second_bounds(self, graphs: np.ndarray, bounds: np.ndarray, needed: np.ndarray, budget: Budget) -> np.ndarray:
+    def second_bounds(
+        self, graphs: np.ndarray, bounds: np.ndarray, needed: np.ndarray, rounds: int, budget: Budget
+    ) -> np.ndarray:
         """Tighter bounds for graphs that have passed the first."""
         if not self._screen.compiled or not len(graphs):
             return bounds
         small = self.size(graphs) <= _MOST_SCREENED
         arrays = *self._arguments, self._query.structure, self._pack.structure
-        bounds[small] = np.minimum(bounds[small], star_bounds(*arrays, graphs[small], needed[small], budget.meter))
+        bounds[small] = np.minimum(
+            bounds[small], star_bounds(*arrays, graphs[small], needed[small], rounds, budget.meter)
+        )
         return bounds
 
     def can_solve(self, graph: int) -> bool:

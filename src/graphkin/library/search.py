@@ -76,9 +76,9 @@ class Searcher:
                 sifting.sift(Screening(screen, packed), first, chosen)
         return standings.answer()
 
-    def by_size(self, graphs: np.ndarray) -> np.ndarray:
-        """These graphs, the smallest first."""
-        return graphs if self._screen is None else graphs[np.argsort(self._screen.elements[graphs], kind="stable")]
+    def sizes(self, graphs: np.ndarray) -> np.ndarray:
+        """How much of each graph the measure sees."""
+        return np.ones(len(graphs)) if self._screen is None else self._screen.elements[graphs]
 
     def around(self, queries: np.ndarray, graphs: np.ndarray, least: float) -> tuple["Searcher", np.ndarray]:
         """A searcher of just some queries and those of the graphs that they may reach, and the positions of all these.

@@ -1,7 +1,8 @@
 """Exact search: candidates pass ever tighter bounds, the most promising first, and only the last few are solved."""
 
 import math
-from heapq import heappop
+from heapq import heappop, heappush
+from itertools import repeat
 from threading import Event
 from time import monotonic
 from typing import NamedTuple
@@ -23,10 +24,14 @@ TRIAL_STEPS = 300
 _MOST_TRIED = 200_000  # the `size` beyond which a trial would end before its problem is set up
 _LONG_TRIAL = 8  # where the bar is fixed, a trial gets one part in so many of the budget
 _TRIALS_PER_HIT = 4
-_FIRST_BATCH = 32
-_SCREENS_PER_SOLVE = 20  # so many graphs can be screened in about the time that one is solved
+_FIRST_BATCH, _LARGEST_BATCH = 32, 1024
+_BEST_AT_ONCE = 16
 _SLACK = 1e-6
 _UNLIMITED = 1 << 50
+
+# How far a candidate has come. A long screen pays only against a good bar, so for the best k a glance comes first.
+GLANCED, SCREENED, TRIED = range(3)
+_ROUNDS = {GLANCED: 1, SCREENED: 24}
 
 
 class Candidate(NamedTuple):
@@ -36,7 +41,7 @@ class Candidate(NamedTuple):
     graph: int
     bound: float  # on the gain
     total: float
-    tried: bool = False
+    stage: int
 
 
 class Sifting:
@@ -69,7 +74,7 @@ class Sifting:
         self._unseen -= len(graphs)
         graphs, bounds = screening.first_bounds(graphs, standings.bar)
         if standings.goal.k is None:
-            queue = self._refined(screening, first, graphs, bounds)
+            queue = self._refined(screening, first, graphs, bounds, SCREENED)
             while queue:
                 queue += self._advance(screening, first, queue.pop())
                 self._report(len(queue))
@@ -87,50 +92,59 @@ class Sifting:
     def _best_first(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> None:
         """Always work on the highest bound, so that the bar rises early and most graphs need only their first."""
         standings, hopes = self._standings, screening.similarities(bounds, screening.totals(graphs))
-        order, batch = np.argsort(-hopes, kind="stable"), _FIRST_BATCH
+        order, batch, k = np.argsort(-hopes, kind="stable"), _FIRST_BATCH, standings.goal.k or 0
         queue: list[Candidate] = []
         # Hard candidates wait for a few more trials, as any of those may raise the bar and make them easy.
         waiting: list[Candidate] = []
-        screened_at, solved, waited = standings.bar, 0, 0
+        waited = eager = 0
         while True:
-            least = standings.bar - _SLACK
-            top = -queue[0].rank if queue else -1.0
-            if len(order) and hopes[order[0]] >= max(top, least):
-                chosen, order, batch = order[:batch], order[batch:], 2 * batch
-                queue = sorted(queue + self._refined(screening, first, graphs[chosen], bounds[chosen]))
-            elif waiting and (top < least or waited > _TRIALS_PER_HIT * (standings.goal.k or 0)):
-                queue, waiting, waited = sorted(queue + waiting), [], 0
+            least, top = standings.bar - _SLACK, -queue[0].rank if queue else -1.0
+            # First bounds are loose, so the best of a batch get their turn before the next batch is screened.
+            hurry = eager > 0 and top >= least and queue[0].stage < TRIED and screening.can_solve(queue[0].graph)
+            found = []
+            if len(order) and hopes[order[0]] >= max(top, least) and not hurry:
+                chosen, order, batch = order[:batch], order[batch:], min(2 * batch, _LARGEST_BATCH)
+                found = self._refined(screening, first, graphs[chosen], bounds[chosen], GLANCED)
+                eager = k if len(chosen) > _FIRST_BATCH else 0
+            elif waiting and (top < least or waited > _TRIALS_PER_HIT * k):
+                found, waiting, waited = waiting, [], 0
             elif top < least:
                 return
-            elif standings.bar > screened_at and solved * _SCREENS_PER_SOLVE > len(queue):
-                queue, screened_at, solved = sorted(self._screened_again(screening, first, queue)), standings.bar, 0
+            elif queue[0].stage == GLANCED:
+                found, eager = self._screen_the_best(screening, first, queue), eager - 1
             else:
                 waiting += self._advance(screening, first, heappop(queue))
-                solved, waited = solved + 1, waited + bool(waiting)
-                self._report(len(queue) + len(waiting) + len(order))
+                waited, eager = waited + bool(waiting), eager - 1
+            for candidate in found:
+                heappush(queue, candidate)
+            self._report(min(len(queue) + len(waiting) + len(order), self._open - self._unseen))
 
-    def _screened_again(self, screening: Screening, first: int, queue: list[Candidate]) -> list[Candidate]:
-        """What is left of a queue once the second bound has worked against a higher bar."""
-        untried = [candidate for candidate in queue if not candidate.tried]
-        graphs = np.array([candidate.graph for candidate in untried], np.int64)
-        left = self._refined(screening, first, graphs, np.array([candidate.bound for candidate in untried]))
-        return left + [candidate for candidate in queue if candidate.tried]
+    def _screen_the_best(self, screening: Screening, first: int, queue: list[Candidate]) -> list[Candidate]:
+        """Take the leading candidates that have had only a glance, and return those that pass the full screen."""
+        best: list[Candidate] = []
+        while queue and queue[0].stage == GLANCED and len(best) < _BEST_AT_ONCE:
+            best.append(heappop(queue))
+        graphs, bounds = np.array([each.graph for each in best]), np.array([each.bound for each in best])
+        return self._refined(screening, first, graphs, bounds, SCREENED)
 
-    def _refined(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> list[Candidate]:
+    def _refined(
+        self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray, stage: int
+    ) -> list[Candidate]:
         """The graphs that also pass the second bound."""
         standings, totals = self._standings, screening.totals(graphs)
         needed = screening.needed(standings.bar, totals, standings.is_late(first + graphs))
         if standings.goal != Goal():
             self._trial.meter[LEFT] = _UNLIMITED
-            bounds = screening.second_bounds(graphs, bounds, needed, self._trial)
+            bounds = screening.second_bounds(graphs, bounds, needed, _ROUNDS[stage], self._trial)
         kept = bounds >= needed
         graphs, bounds, totals = graphs[kept], bounds[kept], totals[kept]
         ranks = -screening.similarities(bounds, totals)
-        return list(map(Candidate, ranks.tolist(), graphs.tolist(), bounds.tolist(), totals.tolist()))
+        return list(map(Candidate, ranks.tolist(), graphs.tolist(), bounds.tolist(), totals.tolist(), repeat(stage)))
 
     def _advance(self, screening: Screening, first: int, candidate: Candidate) -> list[Candidate]:
         """Work on a candidate, and return it if its trial does not settle it."""
-        rank, graph, bound, total, tried = candidate
+        rank, graph, bound, total, stage = candidate
+        tried = stage == TRIED
         standings, index = self._standings, first + graph
         needed = screening.needed(standings.bar, total, standings.is_late(index))
         if bound < needed or (tried and not standings.wants(index, -rank)):
@@ -146,7 +160,7 @@ class Sifting:
             if score is not None:
                 standings.enter(index, score)
                 if score.similarity < score.upper_bound:
-                    return [candidate._replace(rank=-score.upper_bound, tried=True)]
+                    return [candidate._replace(rank=-score.upper_bound, stage=TRIED)]
         return []
 
     def _compared(self, index: int) -> Score:

@@ -1,7 +1,7 @@
 """A library against itself: its similar pairs, its matrix and its clusters."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +11,7 @@ from graphkin.library.jobs import Partners, Scores
 from graphkin.library.results import Cluster, Clusters, Entry, Matrix, Pair, Pairs
 from graphkin.library.search import Searcher
 
-# Graphs are paired in runs of about one size. The runs do not depend on the workers, so neither do the results.
-_RUNS, _SHORTEST_RUN, _LONGEST_RUN = 32, 4, 256
+_RUNS, _SHORTEST_RUN, _LONGEST_RUN, _SIZE_RATIO = 32, 4, 256, 1.05
 
 CONTENDERS = 32
 """In a larger cluster, only so many members, those with the most similar pairs, may be the most typical."""
@@ -28,9 +27,9 @@ class Sweep(NamedTuple):
     def pairs(self, least: float) -> Pairs:
         """The pairs whose similarity is at least `least`."""
         entries = {index: Entry(self.searcher.shelf, index) for index in self.graphs.tolist()}
-        length = min(max(len(entries) // _RUNS, _SHORTEST_RUN), _LONGEST_RUN)
-        runs = [slice(start, start + length) for start in range(0, len(entries), length)]
-        answers = self.run(Partners(self.searcher, least, self.searcher.by_size(self.graphs)), runs)
+        sizes = self.searcher.sizes(self.graphs)
+        order = np.argsort(sizes, kind="stable")
+        answers = self.run(Partners(self.searcher, least, self.graphs[order]), list(_runs(sizes[order])))
         known, undecided = (
             [
                 Pair(entries[a], entries[b], self.searcher.measure, score)
@@ -83,6 +82,16 @@ class Sweep(NamedTuple):
         for (index, _), scores in zip(items, self.run(Scores(self.searcher), items), strict=True):
             sums[index] += float(scores[0].sum())
         return [min(some, key=lambda index: (-round(sums[index], 9), index)) for some in contenders]
+
+
+def _runs(sizes: np.ndarray) -> Iterator[slice]:
+    """Cut rising sizes into runs of about one size. They do not depend on the workers, so neither do the results."""
+    start, longest = 0, min(len(sizes) // _RUNS, _LONGEST_RUN)
+    while start < len(sizes):
+        alike = int(np.searchsorted(sizes, sizes[start] * _SIZE_RATIO, side="right"))
+        stop = max(min(alike, start + longest), start + _SHORTEST_RUN)
+        yield slice(start, stop)
+        start = stop
 
 
 def _rank(pair: Pair) -> tuple[float, int, int]:

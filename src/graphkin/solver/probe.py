@@ -13,7 +13,6 @@ from graphkin.solver.census import EITHER, LOOP, ROLES
 from graphkin.solver.jit import builder, inlined, inner
 from graphkin.solver.transport import transport, workspace
 
-_ROUNDS = 24
 _STEP = 0.6  # the share of its spare room that a pair takes up in one round
 _PATIENCE = 12.0  # stop once this many more rounds at the recent pace would not be enough
 _CLOSED = 1e300  # the pull of a pair that no mapping with the needed gain can have
@@ -102,6 +101,7 @@ def probe_bound(
     edge_gain: np.ndarray,
     bound: float,
     needed: float,
+    rounds: int,
 ) -> float:
     """Lower a bound, given the assignment of stars that made it in `node_space`. Below `needed` it means only that."""
     n, m = len(our_nodes), len(their_nodes)
@@ -114,7 +114,7 @@ def probe_bound(
         for k in range(np.uint64(m)):
             probe.pull[i, k] = 0.0
     value, pace = bound, 0.0
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         _strengthen(probe, n, m, value - needed)
         for i in range(n):
             rows[i].count = 1

@@ -115,12 +115,14 @@ def star_bounds(
     their_arrays: tuple,
     graphs: np.ndarray,
     needed: np.ndarray,
+    rounds: int,
     meter: np.ndarray,
 ) -> np.ndarray:
     """A bound for each of `graphs`, or some number below `needed` if that gain is out of reach.
 
     An edge gives half its gain at each end, so a mapping gains no more than the stars of its pairs do: the bound is
-    the best matching of stars, tightened by `probe`. The arrays are those that each census was taken of.
+    the best matching of stars, tightened by up to so many rounds of `probe`. The arrays are those that each
+    census was taken of.
     """
     (_, our_nodes, _, our_edges, our_direction), (node_start, nodes, edge_start, edges, directed) = (
         our_arrays,
@@ -140,12 +142,12 @@ def star_bounds(
         if going and bound >= needed[place]:
             _lay_out(table, bag, query, library, node_gain, edge_gain, space, meter)
             bound = transport(space, len(bag), stars, needed[place])
-            if bound >= needed[place] > 0.0:
+            if bound >= needed[place]:
                 first, last, theirs = node_start[g], node_start[g + 1], edges[edge_start[g] : edge_start[g + 1]]
-                spend(meter, 8 * len(our_edges) * len(theirs))
+                spend(meter, rounds * len(our_edges) * len(theirs))
                 _spread(space, len(bag), table.places, query[5], library[5][first:last], probe.node_space)
                 graph = our_nodes, nodes[first:last], theirs, directed[g]
-                bound = probe_bound(probe, *graph, node_gain, edge_gain, bound, needed[place])
+                bound = probe_bound(probe, *graph, node_gain, edge_gain, bound, needed[place], rounds)
         bounds[place] = bound
     return bounds
 
