@@ -21,7 +21,6 @@ from graphkin.formats.source import open_source
 from graphkin.graph import Graph
 from graphkin.library.executors import run_all
 from graphkin.measures.measure import Measure
-from graphkin.solver.budget import DEFAULT_STEPS, Budget
 
 BASELINE = "TF-IDF"
 ALL_FORMATS = "all"
@@ -149,8 +148,7 @@ def _pairs(collection: _Collection) -> list[tuple[int, int]]:
 
 def _score(work: tuple[Measure, Graph, Graph], cancel: Event) -> tuple[float, bool]:
     measure, a, b = work
-    steps, time_limit = measure.options.budget, measure.options.time_limit
-    match = measure.compare(a, b, budget=Budget(DEFAULT_STEPS if steps is None else steps, time_limit, cancel=cancel))
+    match = measure.compare(a, b, budget=measure.new_budget(cancel))
     return match.similarity, match.proven
 
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, groupby, product
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,9 @@ class Measure:
     def __init__(self, options: Options) -> None:
         recipe = options.recipe
         self.options = options
-        self.mode = Mode(recipe.hierarchy, options.depth, recipe.cost_functions, recipe.link_weight)
+        self.mode = Mode(
+            recipe.hierarchy, options.depth, recipe.cost_functions, recipe.link_weight, recipe.unnamed_weight
+        )
         self.similarity = Similarity(options)
         self.symmetric = not options.contains
         # A user's function or object may change, and has to be asked at least once for its faults to show.
@@ -87,9 +90,10 @@ class Measure:
         """The score of a view against itself."""
         return Score(1.0, 1.0, [(at, at) for at in range(len(view.nodes))])
 
-    def new_budget(self) -> Budget:
+    def new_budget(self, cancel: Event | None = None) -> Budget:
         """The budget for one pair of graphs."""
-        return Budget(DEFAULT_STEPS if self.options.budget is None else self.options.budget, self.options.time_limit)
+        steps = DEFAULT_STEPS if self.options.budget is None else self.options.budget
+        return Budget(steps, self.options.time_limit, cancel=cancel)
 
     def compare(self, a: Graph, b: Graph, floor: float = 0.0, budget: Budget | None = None) -> Match:
         """Compare two graphs. Below `floor` the best mapping is not sought, and the upper bound ends below it too."""
@@ -170,10 +174,8 @@ class Measure:
         if budget.meter[STOPPED]:
             return 0.0, 1.0
         # One hard pair must not leave the others, and the levels above, without any steps.
-        held_back = max(int(budget.meter[LEFT]), 0) // 2
-        budget.meter[LEFT] -= held_back
-        score = self._bounded(a, b, level, Task(task.directed, budget))
-        budget.meter[LEFT] += held_back
+        with budget.share(0.5):
+            score = self._bounded(a, b, level, Task(task.directed, budget))
         return score.similarity, score.upper_bound
 
     def _bounded(self, a: View, b: View, level: "_Level", task: Task) -> Score:
