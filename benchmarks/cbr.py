@@ -23,15 +23,16 @@ from graphkin import cbr
 AS_CBRKIT = {"measure": "weighted", "contains": True, "labels": "levenshtein"}
 """The options under which graphkin scores as cbrkit does: paired nodes and edges over all those of the query."""
 
+SIZES = ((4, 6), (6, 9), (8, 12), (10, 15), (10, 20), (12, 18), (15, 22))
 VERBS = ("find", "grab", "lift", "move", "open", "check", "wait", "drop")
 THINGS = ("box", "door", "ball", "goal", "cup", "key")
 EVENTS = ("done", "failed", "timeout", "seen", "lost", "ready", "blocked")
 
 
-def random_case(rng: random.Random, size: int) -> Any:
-    """A connected machine with one and a half transitions a state."""
+def random_case(rng: random.Random, size: int, transitions: int | None = None) -> Any:
+    """A connected machine, by default with one and a half transitions a state."""
     ends = [(rng.randrange(node), node) for node in range(1, size)]
-    ends += [tuple(rng.sample(range(size), 2)) for _ in range(size // 2 + 1)]
+    ends += [tuple(rng.sample(range(size), 2)) for _ in range((transitions or size * 3 // 2) - len(ends))]
     nodes = {f"n{node}": f"{rng.choice(VERBS)} {rng.choice(THINGS)}" for node in range(size)}
     edges = {
         f"e{number}": {"source": f"n{source}", "target": f"n{target}", "value": rng.choice(EVENTS)}
@@ -58,25 +59,25 @@ def _give_up(*_: object) -> None:
 
 
 def timed(function: Callable[..., Any], *arguments: Any, time_limit: float = 0.0) -> tuple[Any, float]:
-    """The result and the seconds of one call. Raises TimeoutError soon after a time limit other than 0."""
-    signal.signal(signal.SIGPROF, _give_up)
-    signal.setitimer(signal.ITIMER_PROF, time_limit)
+    """The result and the CPU seconds of one call. Raises TimeoutError soon after a time limit other than 0."""
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.setitimer(signal.ITIMER_REAL, time_limit)
     try:
-        started = time.perf_counter()
-        return function(*arguments), time.perf_counter() - started
+        started = time.process_time()
+        return function(*arguments), time.process_time() - started
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def pairs(sizes: tuple[int, ...], count: int, time_limit: float) -> None:
+def pairs(sizes: tuple[tuple[int, int], ...], count: int, time_limit: float) -> None:
     rng, ours, rivals = random.Random(2014), cbr.similarity(**AS_CBRKIT), exact_measures()
     names = list(rivals)
     for function in (ours, *rivals.values()):
         function(random_case(rng, 3), random_case(rng, 3))
     print(f"Mean ms for {count} pairs of each size; the limit for a pair is {time_limit:g} s")
-    print(f"{'nodes':>5} {'graphkin':>9}", *(f"{name:>20}" for name in names))
-    for size in sizes:
-        cases = [(random_case(rng, size), random_case(rng, size)) for _ in range(count)]
+    print(f"{'nodes':>5} {'edges':>5} {'graphkin':>9}", *(f"{name:>20}" for name in names))
+    for size, transitions in sizes:
+        cases = [(random_case(rng, size, transitions), random_case(rng, size, transitions)) for _ in range(count)]
         scores, seconds = zip(*(timed(ours, *pair) for pair in cases), strict=True)
         cells = dict.fromkeys(names, "past the limit")
         for name, rival in list(rivals.items()):
@@ -89,7 +90,11 @@ def pairs(sizes: tuple[int, ...], count: int, time_limit: float) -> None:
             if not all(x.proven and -1e-6 < x.value - y.value < 1e-4 for x, y in zip(scores, expected, strict=True)):
                 raise SystemExit(f"graphkin and {name} disagree at {size} nodes")
             cells[name] = f"{fmean(theirs) * 1e3:,.1f} ({fmean(theirs) / fmean(seconds):,.0f}x)"
-        print(f"{size:5} {fmean(seconds) * 1e3:9.2f}", *(f"{cell:>20}" for cell in cells.values()), flush=True)
+        print(
+            f"{size:5} {transitions:5} {fmean(seconds) * 1e3:9.2f}",
+            *(f"{cell:>20}" for cell in cells.values()),
+            flush=True,
+        )
 
 
 def retrieval(count: int) -> None:
@@ -114,7 +119,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--quick", action="store_true")
     args = parser.parse_args()
-    pairs(*(((4, 10), 3, 3.0) if args.quick else ((4, 6, 8, 10, 12, 15), 6, 15.0)))
+    pairs(*((((4, 6), (10, 15)), 3, 3.0) if args.quick else (SIZES, 10, 10.0)))
     retrieval(200 if args.quick else 2000)
 
 

@@ -115,9 +115,7 @@ def real_files(folder: Path, count: int, time_limit: float) -> None:
     print(
         f"\nRandom pairs of real files at the default budget; HiGHS has {time_limit:g} s for a pair of up to 20 nodes"
     )
-    print(
-        f"{'format':15} {'nodes':>7} {'proven':>7} {'median ms':>10} {'widest gap':>11} {'HiGHS proven':>13} {'median ms':>10}"
-    )
+    print("format            nodes  proven  median ms  widest gap  HiGHS proven  median ms")
     rng = random.Random(2010)
     for name in FORMATS:
         graphs = gk.read_all(folder / name, on_error=lambda _: None)

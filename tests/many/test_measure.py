@@ -1,4 +1,4 @@
-"""What is particular to the correspondence measure. Its scores on small machines are checked with the other measures."""
+"""What is particular to the correspondence measure. Its small cases are checked with the other measures."""
 
 import itertools
 import random

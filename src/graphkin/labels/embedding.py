@@ -22,6 +22,7 @@ MOST_TOKENS = 128
 _NETWORKS = ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
+_BLOCK = 2048  # labels of a library that are unpacked at once
 _UNIT = 32767  # the length of a stored vector
 _SPACE_INSIDE_CJK = re.compile("(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 
@@ -63,7 +64,9 @@ class Embedding:
         """The similarity of every label in `rows` with every label in `columns`."""
         if not rows or not columns:
             return np.zeros((len(rows), len(columns)))
-        scores = self._stacked(rows) @ self._stacked(columns).T
+        left, scores = self._stacked(rows), np.empty((len(rows), len(columns)))
+        for start in range(0, len(columns), _BLOCK):
+            scores[:, start : start + _BLOCK] = left @ self._stacked(columns[start : start + _BLOCK]).T
         scores *= SAME_WORDS / _UNIT**2
         scores.clip(0.0, SAME_WORDS, out=scores)
         scores[np.array([not label for label in rows])] = 0.0

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner
+from graphkin.solver.jit import builder, inner, record
 from graphkin.solver.many_pairing import Pairing, edge_gain, node_similarity, opposite, partner
 
 OPEN = 1 << 30
@@ -29,7 +29,7 @@ _MEMORY = 0.94
 _MOMENTUM = 0.8
 """The share of a drift that does."""
 
-CHOICE = np.dtype(
+CHOICE = record(
     [
         ("value", "f8"),  # of the node's best choice
         ("single", "f8"),  # of its best choice as a single node
@@ -44,7 +44,7 @@ CHOICE = np.dtype(
         ("lanes", "i8"),  # per side: one for the node's own gain, which is fixed, and one for each port
     ]
 )
-SIDE = np.dtype(
+SIDE = record(
     [
         ("price", "f8"),
         ("drift", "f8"),  # the recent subgradients
@@ -57,8 +57,8 @@ SIDE = np.dtype(
         ("lane", "u4"),  # the first of its lanes
     ]
 )
-LANE = np.dtype([("price", "f8"), ("drift", "f8")])
-OFFER = np.dtype([("gain", "f8"), ("near", "u4"), ("far", "u4")])  # a partner for an edge, and the lanes it pays for
+LANE = record([("price", "f8"), ("drift", "f8")])
+OFFER = record([("gain", "f8"), ("near", "u4"), ("far", "u4")])  # a partner for an edge, and the lanes it pays for
 
 
 class Relaxation(NamedTuple):
@@ -82,7 +82,7 @@ def sizes(pairing: Pairing, directed: bool) -> tuple[int, int, int]:
 
 @builder
 def relax(pairing: Pairing, sides: int, lanes: int, offers: int, pin_bonus: float) -> Relaxation:
-    """The relaxation at its first prices. Each side of a pinned pair gets `pin_bonus`, which the bound then includes."""
+    """The relaxation at its first prices. Each side of a pinned pair gets `pin_bonus`, which bounds include."""
     nodes, ports = pairing.nodes, pairing.ports
     state = Relaxation(
         np.empty(len(nodes), CHOICE),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from graphkin.solver.budget import LEFT
-from graphkin.solver.jit import inner, spend
+from graphkin.solver.jit import inner, record, spend
 from graphkin.solver.many_pairing import (
     TOLERANCE,
     Pairing,
@@ -20,7 +20,7 @@ from graphkin.solver.many_pairing import (
     try_pair,
 )
 
-GOAL = np.dtype(
+GOAL = record(
     [
         ("gain", "f8"),  # of the best correspondence so far
         ("floor", "f8"),

@@ -4,17 +4,17 @@ The nodes of both graphs share one numbering, A's first, so that each step is wr
 two *ports*, one at each end. Nodes and edges are the *features* that earn.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner, spend
+from graphkin.solver.jit import builder, inlined, inner, record, spend
 
 TOLERANCE = 1e-7
 """Totals closer than this count as equal. No feature earns more than 1/2."""
 _PARTNER_SLOTS = 4_000_000
 
-NODE = np.dtype(
+NODE = record(
     [
         ("worth", "f8"),  # what it earns at similarity 1
         ("earned", "f8"),
@@ -27,7 +27,7 @@ NODE = np.dtype(
         ("pinned", "i8"),  # this many of its partners, the first, must stay
     ]
 )
-PORT = np.dtype(
+PORT = record(
     [
         ("worth", "f8"),
         ("earned", "f8"),
@@ -83,13 +83,13 @@ def lay_out(
     return nodes, ports, np.empty(slots, np.int32)
 
 
-@inner
+@inlined
 def node_similarity(pairing: Pairing, v: int, k: int) -> float:
     """The similarity of two nodes on opposite sides."""
     return pairing.node_similarity[pairing.nodes[min(v, k)].row, pairing.nodes[max(v, k)].row]
 
 
-@inner
+@inlined
 def edge_gain(pairing: Pairing, p: int, q: int) -> float:
     """What the edge of port p earns if that port corresponds to port q."""
     ports = pairing.ports
@@ -98,18 +98,19 @@ def edge_gain(pairing: Pairing, p: int, q: int) -> float:
     return ports[p].worth * pairing.edge_similarity[ports[min(p, q)].row, ports[max(p, q)].row]
 
 
-@inner
+@inlined
 def opposite(pairing: Pairing, v: int) -> tuple[int, int]:
     """The range of nodes on the other side from v."""
     return (pairing.n, len(pairing.nodes)) if v < pairing.n else (0, pairing.n)
 
 
-@inner
-def partner(pairing: Pairing, v: int, place: int) -> int:
+@inlined
+def partner(pairing: Pairing, v: int, place: int) -> Any:
+    """One of the partners of v."""
     return np.int64(pairing.partners[pairing.nodes[v].slot + place])
 
 
-@inner
+@inlined
 def place_of(pairing: Pairing, v: int, k: int) -> int:
     """Where k stands among the partners of v, or -1."""
     for place in range(pairing.nodes[v].count):
@@ -196,8 +197,8 @@ def score(pairing: Pairing) -> float:
 def try_pair(pairing: Pairing, v: int, k: int, least: float, meter: np.ndarray) -> float:
     """Bring in the pair (v, k) beside the partners they have, in place of either or both, or as a swap.
 
-    Eight toggles visit all these variants and lead back to the start. The walk stops at the first that changes the score
-    by more than `least`, and returns the change.
+    Eight toggles visit all these variants and lead back to the start. The walk stops at the first that changes the
+    score by more than `least`, and returns the change.
     """
     if not _can_add(pairing, v, k):
         return 0.0

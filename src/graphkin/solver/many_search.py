@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from graphkin.solver.budget import LEFT
-from graphkin.solver.jit import builder, inner, spend
+from graphkin.solver.jit import builder, inner, record, spend
 from graphkin.solver.many_bound import (
     OPEN,
     Relaxation,
@@ -20,7 +20,7 @@ from graphkin.solver.many_bound import (
 from graphkin.solver.many_incumbent import anneal, offer
 from graphkin.solver.many_pairing import TOLERANCE, Pairing, clear, extend, include, score, trim, try_pair
 
-_LEVEL = np.dtype([("bound", "f8"), ("node", "i8"), ("side", "i8"), ("splits", "?")])
+_LEVEL = record([("bound", "f8"), ("node", "i8"), ("side", "i8"), ("splits", "?")])
 
 _MOST_CELLS = 6_000_000
 """A relaxation of more 16-byte cells than this is not built."""
@@ -82,7 +82,7 @@ def search(pairing: Pairing, goal: Any, best: np.ndarray, ceiling: float, direct
             meter[LEFT], schedule = max(meter[LEFT], 0) + held_back, _AT_LAST
             anneal(pairing, goal, best, held_back // 5 * 3, meter)
         if depth > 0:
-            depth = depth - 1 if going else 0
+            depth = depth - 1 if going else np.int64(0)
             ceiling = levels[depth].bound
             _reopen(state, depth)
             _copy_prices(state, saved, depth, depth < 0)
