@@ -1,7 +1,11 @@
 """The screen's kernels on arbitrary gain tables, against an assignment solver and against enumeration."""
 
+import os
+import subprocess
+import sys
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,9 +73,9 @@ def best_gain(a, b, node_gain, edge_gain):
     return best
 
 
-def test_no_bound_is_below_the_best_gain_and_the_later_ones_discard_more():
+def test_no_bound_is_below_the_best_gain_and_the_later_ones_discard_more(queries=25):
     rng, passed = np.random.default_rng(2), Counter()
-    for _ in range(25):
+    for _ in range(queries):
         query, graphs = random_graph(rng), [random_graph(rng) for _ in range(20)]
         tables = random_gains(rng, (CLASSES, CLASSES)), random_gains(rng, (CLASSES, CLASSES))
         truth = np.array([best_gain(query, graph, *tables) for graph in graphs])
@@ -89,3 +93,20 @@ def test_no_bound_is_below_the_best_gain_and_the_later_ones_discard_more():
             else:
                 passed.update(counts=len(kept), stars=int((stars >= needed).sum()))
     assert passed["stars"] < passed["counts"] / 2
+
+
+def test_kernels_stay_within_their_arrays_and_read_nothing_that_they_did_not_write():
+    """Without the compiler NumPy checks every index, and fresh arrays can be filled with NaN and -1."""
+    script = """
+import numpy as np, warnings, tests.library.test_bounds as bounds
+def poisoned(shape, dtype):
+    array = np.zeros(shape, dtype)
+    array.reshape(-1).view(np.uint8)[:] = 255
+    return array
+np.empty = poisoned
+warnings.simplefilter("error", RuntimeWarning)
+bounds.test_no_bound_is_below_the_best_gain_and_the_later_ones_discard_more(12)
+"""
+    environment, root = os.environ | {"NUMBA_DISABLE_JIT": "1"}, Path(__file__).parents[2]
+    result = subprocess.run([sys.executable, "-c", script], env=environment, cwd=root, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

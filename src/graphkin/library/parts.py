@@ -29,12 +29,12 @@ def repeated_parts(
     open_ = [kind for kind, outline in enumerate(outlines) if not equal_only or shared[outline] > 1]
     clusters = cluster([kinds[kind] for kind in open_])
     typical = {open_[member.index]: open_[found.typical.index] for found in clusters for member in found.members}
-    group_of = [typical.get(occurrence.kind, occurrence.kind) for occurrence in occurrences]
     groups: dict[int, list[int]] = defaultdict(list)
-    for number, group in enumerate(group_of):
-        # A part may be much like the one around it, which makes it no repetition.
-        if all(group_of[outer] != group for outer in _outwards(occurrences, number)):
-            groups[group].append(number)
+    for number, occurrence in enumerate(occurrences):
+        groups[typical.get(occurrence.kind, occurrence.kind)].append(number)
+    for group, numbers in groups.items():
+        numbers.sort(key=lambda number: abs(len(kinds[occurrences[number].kind].nodes) - len(kinds[group].nodes)))
+        numbers[:] = sorted(_disjoint(numbers, occurrences))
     kept = {number: group for group, numbers in groups.items() for number in numbers}
     parts = [
         Part(kinds[group], tuple(occurrences[number].place for number in numbers))
@@ -52,10 +52,18 @@ def _follows_from_larger(group: list[_Occurrence], group_of: dict[int, int]) -> 
     return len(around) == len(group) and len(outer_groups) == 1 and None not in outer_groups
 
 
-def _outwards(occurrences: list[_Occurrence], number: int) -> Iterator[int]:
-    while (outer := occurrences[number].around) is not None:
-        number = outer
-        yield number
+def _disjoint(numbers: list[int], occurrences: list[_Occurrence]) -> set[int]:
+    """Of occurrences that lie one inside the other, the first listed: being like its surroundings is no repetition."""
+    kept: set[int] = set()
+    holding: set[int] = set()
+    for number in numbers:
+        outer = [number]
+        while (around := occurrences[outer[-1]].around) is not None:
+            outer.append(around)
+        if number not in holding and kept.isdisjoint(outer):
+            kept.add(number)
+            holding.update(outer)
+    return kept
 
 
 def _occurrences(

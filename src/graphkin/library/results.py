@@ -160,7 +160,11 @@ class Pairs(_Answer[Pair, Pair]):
 
 
 class Clusters(_Answer[Cluster, Pair]):
-    """Clusters, the largest first."""
+    """Clusters, the largest first, and the `pairs` that join them."""
+
+    def __init__(self, clusters: Iterable[Cluster], pairs: Pairs) -> None:
+        super().__init__(clusters, pairs.undecided)
+        self.pairs = pairs
 
 
 class Parts(_Answer[Part, Pair]):

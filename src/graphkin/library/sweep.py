@@ -67,7 +67,7 @@ class Sweep(NamedTuple):
             Cluster(tuple(Entry(shelf, index) for index in group), Entry(shelf, typical))
             for group, typical in zip(groups, self._most_typical(groups, known), strict=True)
         ]
-        return Clusters(found, pairs.undecided)
+        return Clusters(found, pairs)
 
     def _most_typical(self, groups: list[list[int]], known: dict[int, dict[int, float]]) -> list[int]:
         """Each group's member with the greatest sum of similarities to the others; of several, the first."""

@@ -7,13 +7,13 @@ with the role that the edge has at this node. Few distinct stars occur, so they 
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner, kernel
+from graphkin.solver.jit import builder, inner, kernel, record
 
 OUT, IN, EITHER, LOOP = range(4)
 ROLES = 4  # an arm is the number ROLES * class + role
 
 # Stars are the leaves of a trie: its roots are the node classes, and each step down adds an arm, in rising order.
-_STEP = np.dtype([("parent", "i4"), ("arm", "i4"), ("child", "i4"), ("star", "i4")])
+_STEP = record([("parent", "i4"), ("arm", "i4"), ("child", "i4"), ("star", "i4")])
 
 
 @kernel

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphkin.solver.census import EITHER, LOOP, ROLES
-from graphkin.solver.jit import builder, inlined, inner
+from graphkin.solver.jit import builder, inlined, inner, record
 from graphkin.solver.transport import transport, workspace
 
 _STEP = 0.6  # the share of its spare room that a pair takes up in one round
 _PATIENCE = 12.0  # stop once this many more rounds at the recent pace would not be enough
 _CLOSED = 1e300  # the pull of a pair that no mapping with the needed gain can have
 
-_END = np.dtype([("head", "u4"), ("arm", "u4")])
+_END = record([("head", "u4"), ("arm", "u4")])
 
 
 class Neighbours(NamedTuple):
@@ -191,6 +191,8 @@ def _few_arms(probe: Probe, ours: np.ndarray, first: int, last: int, pull: float
 @inner
 def _many_arms(probe: Probe, ours: np.ndarray, first: int, last: int, pull: float) -> float:
     rows, columns, gain, _ = probe.arm_space
+    if first == last:
+        return 0.0
     for c in range(np.int64(last - first)):
         columns[c].count, columns[c].price = 1, 0.0
         for r in range(len(ours)):

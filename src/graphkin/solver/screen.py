@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner, kernel, spend
+from graphkin.solver.jit import builder, inner, kernel, record, spend
 from graphkin.solver.probe import arm_gain, new_probe, probe_bound
 from graphkin.solver.transport import transport, workspace
 
 _MEMO_CELLS = 1 << 22
 
 # What a class of the library can gain: with the `room` members of its favourite class, and with any other.
-_OFFER = np.dtype([("best", "f8"), ("second", "f8"), ("room", "i8")])
+_OFFER = record([("best", "f8"), ("second", "f8"), ("room", "i8")])
 
 
 @kernel

@@ -7,9 +7,9 @@ the first step, and the work ends as soon as they fall short.
 
 import numpy as np
 
-from graphkin.solver.jit import builder, inner
+from graphkin.solver.jit import builder, inner, record
 
-SIDE = np.dtype(
+SIDE = record(
     [
         ("price", "f8"),
         ("distance", "f8"),
