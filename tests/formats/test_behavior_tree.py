@@ -86,3 +86,13 @@ def test_faults_have_a_line():
         tree("\n<Action/>")
     with pytest.raises(gk.GraphkinError, match="line 3: malformed XML"):
         tree("<!-- --\n -->\n<Sequence>")
+
+
+def test_a_port_of_a_tree_and_its_default_in_the_model_both_show():
+    model = '<TreeNodesModel><SubTree ID="T"><input_port name="speed" default="3"/></SubTree></TreeNodesModel>'
+    text = trees(model, T='<Script code="a:=1;\n    b:=2"/>').replace(
+        'Tree ID="T"><Script', 'Tree ID="T" speed="1"><Script'
+    )
+    graph = parse(text)
+    assert graph.attributes == {"T.speed": "1", "T.speed.default": "3"}
+    assert graph.nodes[0].attributes == {"code": "a:=1; b:=2"}

@@ -66,6 +66,14 @@ def test_nodes_flows_and_what_joins_events():
         ("PT1H", "PT2H"),
         (">paid<", ">sent<"),
         ("clerk", "boss"),
+        ('<process id="p"', '<process id="p" isExecutable="true"'),
+        ("<conditionExpression>paid", '<conditionExpression language="groovy">paid'),
+        ("<conditionExpression>paid", '<conditionExpression camunda:resource="paid.js">paid'),
+        ("Characteristics/>", 'Characteristics><inputDataItem name="row"/></multiInstanceLoopCharacteristics>'),
+        (
+            "Characteristics/>",
+            "Characteristics><loopDataInputRef>a</loopDataInputRef></multiInstanceLoopCharacteristics>",
+        ),
         ('name="Order"', 'name="Offer"'),
         ("userTask", "manualTask"),
         ('cancelActivity="false"', ""),
@@ -84,6 +92,7 @@ def test_behaviour_reaches_the_graph(old, new):
     [
         ("id_", "Activity_0x"),
         ("&#10;", "  "),
+        ('name="Pack"', 'name="Pack" camunda:asyncBefore="false" camunda:exclusive="true"'),
         ('name="Pack"', 'name="Pack" paint:fill="red" startQuantity="1" isForCompensation="false"'),
         ('name="Pack"', 'name="Pack" camunda:modelerTemplateIcon="data:"'),
         ("<multi", '<documentation>Why</documentation><extensionElements><paint:x y="1"/></extensionElements><multi'),
@@ -136,3 +145,14 @@ def test_a_space_in_a_namespace_does_no_harm_and_hides_no_fault():
     for text in (spaced, many):
         with pytest.raises(gk.GraphkinError, match="malformed XML"):
             parse(text.replace("</subProcess>", ""))
+
+
+def test_extensions_hold_no_generated_ids_nor_an_order_that_means_nothing():
+    body = """<task id="t"><extensionElements><camunda:errorEventDefinition id="d1" errorRef="e1" expression="late"/>
+    <camunda:properties><camunda:property name="b"/><camunda:property name="a"/></camunda:properties>
+    </extensionElements></task>"""
+    assert parse(bpmn(body, '<error id="e1" errorCode="42"/>')).nodes[0].attributes == {
+        "errorCode": "42",
+        "errorEventDefinition": "late",
+        "properties": "property(name=a); property(name=b)",
+    }

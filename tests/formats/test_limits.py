@@ -126,3 +126,9 @@ def test_one_molecule_cannot_be_endless():
 def test_too_many_nodes_are_refused(wrap):
     with pytest.raises(gk.GraphkinError, match="limit of 500,000 nodes"):
         parse(wrap("<state/>" * 500_001))
+
+
+@pytest.mark.parametrize("opening", ["@startuml\n", "stateDiagram\n", "digraph {\n"])
+def test_too_many_arrows_are_refused_before_any_is_read(opening):
+    with pytest.raises(gk.GraphkinError, match="limit of 2,000,000 edges"):
+        parse(opening + "? " + "a --> b;" * 2_000_001)

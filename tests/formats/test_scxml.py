@@ -58,6 +58,10 @@ def test_states_transitions_and_actions():
     [
         ("charged", "full"),
         ("beep", "bell"),
+        ('<raise event="beep"/>', '<raise event="beep" metadata="x"/>'),
+        ('<invoke src="clock"/>', '<invoke src="clock"/><include xmlns="http://www.w3.org/2001/XInclude" href="a"/>'),
+        ('<state id="left">', '<state id="left" intial="a">'),
+        ('event="tick"', 'event="tick" delay="1s"'),
         ("1s", "2s"),
         ('type="deep"', ""),
         ('type="internal"', ""),
@@ -77,6 +81,7 @@ def test_behaviour_reaches_the_graph(old, new):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("start()", "// now\n start() /* at once */"),
         ("power  wake.*", "wake\n power."),
         ('event="bye" delay="1s"', 'delay="1s"   event="bye"'),
         ("start()", "<!-- now -->\n  <![CDATA[start()]]>\n"),
@@ -127,3 +132,8 @@ def test_an_inline_machine_is_an_attribute_and_unnamed_states_have_no_label():
 def test_faults_have_a_line(body, message):
     with pytest.raises(gk.GraphkinError, match=f"^m.scxml: {message}"):
         parse(scxml(body), "m.scxml")
+
+
+def test_text_and_content_in_an_action_are_kept_as_they_are():
+    body = """<transition cond="x ==  'a  b'"><send><content><layout/></content></send></transition>"""
+    assert parse(scxml(body)).edges[0].attributes == {"guard": "x == 'a  b'", "action": "send {content {layout}}"}

@@ -200,3 +200,8 @@ def test_mermaid_shows_the_first_description_and_uses_the_last_block():
 def test_mermaid_in_markdown():
     text = "# Door\n```mermaid\nflowchart\n```\n\n```mermaid\nstateDiagram-v2\n  a --> b\n```\nMore prose."
     assert arrows(parse(text, "README.md")) == [("a", "b", "", "")]
+
+
+def test_a_plantuml_block_may_open_on_the_next_line():
+    graph = gk.read("a.puml", data=b"@startuml\nstate Run\n{\n[*] -> Slow\n}\n@enduml")
+    assert graph.by_id["Slow"].parent == "Run"

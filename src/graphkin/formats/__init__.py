@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from graphkin.errors import NotAMachineError, ReadError
 from graphkin.formats.paths import PathLike, candidates, locate
@@ -67,7 +67,8 @@ def read_all(
 def list_files(source: PathLike | Iterable[PathLike]) -> Iterator[tuple[str, bool]]:
     """Each file that `read_all` would try, once and in a stable order, and whether it was only met in a folder."""
     seen = set()
-    for path in map(locate, [source] if isinstance(source, str | os.PathLike) else source):
+    several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
+    for path in map(locate, cast(Iterable[PathLike], source if several else [source])):
         in_folder = os.path.isdir(path)
         for file in candidates(path) if in_folder else [path]:
             if (absolute := os.path.abspath(file)) not in seen:

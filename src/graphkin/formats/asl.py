@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphkin.errors import InvalidGraphError
+from graphkin.formats.code import expression
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
 from graphkin.formats.values import compact, copied, expect, inside
@@ -133,7 +134,7 @@ def _condition(rule: dict[str, Any]) -> str:
     if "Not" in rule:
         return f"not ({_condition(expect(rule['Not'], dict, '$.Choices[].Not'))})"
     if isinstance(rule.get("Condition"), str):
-        return " ".join(rule["Condition"].split())
+        return expression(rule["Condition"])
     tests = sorted(rule.keys() - {"Variable", "Next", "Comment", *_EFFECTS})
     return " ".join([str(rule.get("Variable", "")), *(f"{key} {compact(rule[key])}" for key in tests)]).strip()
 
@@ -148,6 +149,8 @@ def _attributes(fields: dict[str, Any], left_out: str = "") -> dict[str, Any]:
             attributes["invoke" if key == "Resource" else key] = value
         elif key == "Retry":
             attributes[key] = [_attributes(retrier) for retrier in _objects(fields, key)]
+        elif key == "ErrorEquals" and type(value) is list:
+            attributes[key] = sorted(json_value(value), key=str)
         elif key in _OPENED and type(value) is dict and value:
             attributes |= {f"{key}.{name}": item for name, item in copied(value).items()}
         else:

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from graphkin.errors import ReadError
+from graphkin.formats.code import expression
 from graphkin.formats.references import Unit, check_copied
 from graphkin.formats.session import Links
 from graphkin.formats.source import Source
@@ -24,6 +25,9 @@ EXTENSIONS = (".xml",)
 _CATEGORIES = frozenset({"Action", "Condition", "Control", "Decorator"})
 _SUBTREES = frozenset({"SubTree", "SubTreePlus"})
 _EDITOR_ATTRIBUTES = frozenset({"_collapsed", "_description", "_external", "_fullpath", "_uid"})
+_SCRIPTS = frozenset(
+    {"code", "if", "_skipIf", "_failureIf", "_successIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"}
+)
 _COMMENT_OR_VALUE = re.compile(rb"""<!--.*?(?:-->|\Z)|=\s*(?:"[^"]*"|'[^']*')""", re.DOTALL)
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
 
@@ -62,6 +66,7 @@ def parse(source: Source) -> Unit:
     unit = Unit({}, file)
     # In version 3 the ID of another tree can stand as a tag.
     tree_tags = set() if root.get("BTCPP_format") == "4" else {part.get("ID") for part in parts}
+    models: list[Element] = []
     for element in root:
         tag = local_name(element)
         if tag == "BehaviorTree":
@@ -72,12 +77,20 @@ def parse(source: Source) -> Unit:
             package, path = element.get("ros_pkg"), element.get("path", "")
             file.includes.append(f"package://{package}/{path}" if package else path)
         elif tag == "TreeNodesModel":
-            for model in element.iterchildren("{*}SubTree"):
-                for port in model.iterfind("*[@default]"):
-                    file.defaults[f"{model.get('ID')}.{port.get('name')}"] = port.get("default")
+            models += element.iterchildren("{*}SubTree")
         elif not tag.startswith(("TreeNode", "TreeConfiguration")):  # what other editors keep; it does not run
             raise source.error(f"<{tag}> is not an element that BehaviorTree.CPP allows in <root>", element.sourceline)
+    for model in models:
+        _add_port_defaults(model, file.defaults)
     return unit
+
+
+def _add_port_defaults(model: Element, defaults: dict[str, Any]) -> None:
+    """A tree may give a port a value too. If the two differ, neither may hide a change to the other."""
+    for port in model.iterfind("*[@default]"):
+        key, value = f"{model.get('ID')}.{port.get('name')}", port.get("default")
+        if defaults.setdefault(key, value) != value:
+            defaults[f"{key}.default"] = value
 
 
 def link(unit: Unit, links: Links | None) -> Iterator[Graph]:
@@ -118,6 +131,8 @@ def _parse_step(source: Source, element: Element, tree: _Tree, tree_tags: set[st
     attributes: dict[str, Any] = dict(element.items())
     if not _EDITOR_ATTRIBUTES.isdisjoint(attributes):
         attributes = {key: value for key, value in attributes.items() if key not in _EDITOR_ATTRIBUTES}
+    if not _SCRIPTS.isdisjoint(attributes):
+        attributes |= {key: expression(attributes[key]) for key in _SCRIPTS & attributes.keys()}
     name = attributes.pop("name", "")
     subtree = None
     if kind in tree_tags and kind != tree.name and len(element) == 0:

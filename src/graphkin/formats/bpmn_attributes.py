@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from graphkin.errors import InvalidGraphError
+from graphkin.formats.code import expression, script
 from graphkin.formats.source import MAX_BYTES
 from graphkin.formats.xml_syntax import Element, local_name, namespace, outline, squeeze
 
@@ -21,6 +22,8 @@ _COSMETIC = frozenset(
     {"id", "documentation", "metaData", "userTaskForm", "diagramRelationId"}
     | {"modelerTemplate", "modelerTemplateIcon", "modelerTemplateVersion"}
 )
+_ENGINE_DEFAULTS = {"async": "false", "asyncBefore": "false", "asyncAfter": "false", "exclusive": "true"}
+_UNORDERED_EXTENSIONS = ("taskHeaders", "properties")
 _SETTINGS = {  # each with the values that mean the same as leaving it out
     "cancelActivity": ("true", "1"),
     "isInterrupting": ("true", "1"),
@@ -30,6 +33,7 @@ _SETTINGS = {  # each with the values that mean the same as leaving it out
     "isForCompensation": ("false", "0"),
     "parallelMultiple": ("false", "0"),
     "instantiate": ("false", "0"),
+    "isExecutable": ("false", "0"),
     "isSequential": ("false", "0"),
     "testBefore": ("false", "0"),
     "startQuantity": ("1",),
@@ -81,7 +85,7 @@ class Definitions:
         for level in levels:
             self._add_settings(level, found)
             for extensions in level.iterchildren(self.prefix + "extensionElements"):
-                _add_extensions(extensions, found)
+                self._add_extensions(extensions, found)
             for participant in level.iterchildren(self.prefix + "participant"):
                 _add(found, "pools", squeeze(participant.get("name")))
         return {key: "; ".join(sorted(values)) for key, values in found.items()}
@@ -125,7 +129,8 @@ class Definitions:
     @cached_property
     def _by_id(self) -> dict[str | None, Element]:
         names = ("message", "signal", "error", "escalation", "operation", "resource", "participant", "process")
-        data = ("dataObject", "dataObjectReference", "dataStore", "dataStoreReference")
+        data: tuple[str, ...] = ("dataObject", "dataObjectReference", "dataStore", "dataStoreReference")
+        data += ("property", "dataInput", "dataOutput")
         elements = (*self.root, *self.root.iter(*(self.prefix + name for name in names + data)))
         return {element.get("id"): element for element in elements}
 
@@ -139,9 +144,9 @@ class Definitions:
             if tag in ("incoming", "outgoing"):
                 continue
             if tag == "extensionElements":
-                _add_extensions(child, found)
+                self._add_extensions(child, found)
             elif tag in _EXPRESSIONS:
-                _add(found, _EXPRESSIONS[tag], squeeze(child.text))
+                self._add_expression(child, tag, found)
             elif tag.endswith("EventDefinition"):
                 _add(found, "event", tag.removesuffix("EventDefinition"))
                 self._add_details(child, found)
@@ -154,6 +159,25 @@ class Definitions:
             else:
                 self._add_names(child, tag, found)
 
+    def _add_expression(self, element: Element, tag: str, found: dict[str, list[str]]) -> None:
+        _add(found, _EXPRESSIONS[tag], script(element.text) if tag == "script" else expression(element.text))
+        if element.attrib:
+            self._add_settings(element, found)  # such as the file that holds the expression
+            if (language := element.get("language", "")).isalpha():  # tools spell their default as a URI
+                _add(found, "language", language)
+
+    def _add_extensions(self, extensions: Element, found: dict[str, list[str]]) -> None:
+        for extension in extensions:
+            if not extension.tag.startswith(_ENGINES) or (name := local_name(extension)) in _COSMETIC:
+                continue
+            if name == "errorEventDefinition":  # it has a generated id, and refers to its error by one
+                self._add_settings(extension, found)
+                _add(found, name, expression(extension.get("expression")))
+            elif name in _UNORDERED_EXTENSIONS:
+                _add(found, name, "; ".join(sorted(map(outline, extension))))
+            else:
+                _add(found, name, outline(extension))
+
     def _add_names(self, element: Element, tag: str, found: dict[str, list[str]]) -> None:
         """The data and people that a node refers to."""
         if tag in _DATA:
@@ -162,13 +186,18 @@ class Definitions:
                 _add(found, key, self.name_of(reference.text))
             port = self._port(element)
             for rule in element.iter(*(self.prefix + name for name in ("transformation", "from", "to"))):
-                text = squeeze(rule.text)
+                text = expression(rule.text)
                 _add(found, key, "" if text == port else text)
         elif tag in _PERFORMERS:
             for part in element.iterdescendants():
                 is_reference = local_name(part) == "resourceRef"
                 _add(found, "performer", self.name_of(part.text) if is_reference else squeeze(part.text))
-        elif tag in ("participantRef", "operationRef", "loopDataInputRef", "loopDataOutputRef"):
+        elif tag in ("inputDataItem", "outputDataItem"):
+            _add(found, tag, squeeze(element.get("name")))
+        elif tag in ("loopDataInputRef", "loopDataOutputRef"):  # some engines write a variable's name here
+            is_id = self._find(element.text) is not None
+            _add(found, tag[:-3], self.name_of(element.text) if is_id else squeeze(element.text))
+        elif tag in ("participantRef", "operationRef"):
             _add(found, {"participantRef": "participants"}.get(tag, tag[:-3]), self.name_of(element.text))
 
     def _port(self, association: Element) -> str:
@@ -188,7 +217,7 @@ class Definitions:
                     _add(found, _REFERENCES[key], self.name_of(value))
                     self._add_shared(target, found)
             elif key.startswith(_ENGINES) and (name := key.rpartition("}")[2]) not in _COSMETIC:
-                _add(found, name, squeeze(value))
+                _add(found, name, "" if value == _ENGINE_DEFAULTS.get(name) else expression(value))
 
     def _add_shared(self, element: Element, found: dict[str, list[str]]) -> None:
         """The details of a message, error or the like, worked out once however many nodes refer to it."""
@@ -203,9 +232,3 @@ class Definitions:
 def _add(found: dict[str, list[str]], key: str, text: str) -> None:
     if text:
         found.setdefault(key, []).append(text)
-
-
-def _add_extensions(extensions: Element, found: dict[str, list[str]]) -> None:
-    for extension in extensions:
-        if extension.tag.startswith(_ENGINES) and (name := local_name(extension)) not in _COSMETIC:
-            _add(found, name, outline(extension))

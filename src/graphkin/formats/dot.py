@@ -11,6 +11,7 @@ from graphkin.errors import ReadError
 from graphkin.formats.dot_syntax import Attributes, DotGraph, Html, Subgraph, parse_graphs, parse_statements
 from graphkin.formats.source import Source
 from graphkin.graph import Edge, Graph, Node
+from graphkin.graph.limits import check_size
 
 # The attributes that Graphviz defines. They say how a graph is drawn, apart from those that are read by name below.
 _DRAWING = frozenset(
@@ -40,6 +41,7 @@ def read(source: Source) -> Iterator[Graph]:
     if source.head.startswith(b"\xd0\xcf\x11\xe0"):
         raise source.not_a_machine("this is a Word template, not a Graphviz file")
     text = source.data.decode("latin-1") if _LATIN_1.search(source.data) else source.text
+    check_size(edges=text.count("->"))  # an estimate, to refuse early
     for dot in parse_graphs(text, source.error):
         yield _without_markers(_graph(dot), dot)
 

@@ -42,6 +42,8 @@ _PSEUDO = ("[*]", "[H]", "[H*]")
 
 def read(source: Source) -> list[Graph]:
     text = source.text.replace("\xa0", " ")  # diagrams are often copied from web pages
+    check_size(edges=text.count("-->"))  # estimates, to refuse early
+    source.check_items(text.count("\n"))
     graphs = [_Reader(source, text).read(start, end) for start, end in _diagrams(text)]
     if not graphs:
         raise source.not_a_machine("holds no Mermaid state diagram, which begins with `stateDiagram-v2`")

@@ -15,7 +15,11 @@ _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 
 def locate(path: PathLike) -> str:
     """The path as text, with the prefix `example:` replaced by the folder of the packaged examples."""
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise ReadError(f"a path is needed, not a value of type {type(path).__name__}")
     path = os.fsdecode(path)
+    if "\n" in path and not os.path.exists(path):
+        raise ReadError(f"{path[:40]!r} is not a path; to read content, call read(name, data=content.encode())")
     if not path.startswith(EXAMPLE):
         return path
     found = os.path.normpath(os.path.join(_EXAMPLES, path.removeprefix(EXAMPLE)))

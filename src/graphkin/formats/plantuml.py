@@ -45,6 +45,8 @@ _KINDS = {
 
 
 def read(source: Source) -> list[Graph]:
+    check_size(edges=source.text.count("->"))  # estimates, to refuse early
+    source.check_items(source.text.count("\n"))
     graphs = []
     refusal = source.not_a_machine("holds no PlantUML state diagram")
     for block in blocks(source):
@@ -88,14 +90,17 @@ class _Reader:
 
     def _declare(self, statements: Statements) -> Iterator[tuple[Scope, re.Match[str]]]:
         """Take in the declarations, and yield the arrows and the lines of text for later."""
-        diagram = self.diagram
+        diagram, declared = self.diagram, None
         for number, line in statements:
+            previous, declared = declared, None
             if found := _ARROW.fullmatch(line) or _FIELD.fullmatch(line):
                 if found.re is _FIELD and diagram.blocks:
                     self._state(found["name"], diagram.scope)
                 yield diagram.scope, found
             elif found := _DECLARATION.fullmatch(line):
-                self._declaration(found, number)
+                declared = self._declaration(found, number)
+            elif line == "{" and previous and previous is not diagram.scope.owner:
+                diagram.open(previous, number)
             elif _CLOSER.fullmatch(line) and diagram.blocks:
                 diagram.close()
             elif _DIVIDER.fullmatch(line):
@@ -105,7 +110,7 @@ class _Reader:
         if diagram.blocks:
             raise self.source.error("this state's block is never closed", diagram.blocks[-1][1])
 
-    def _declaration(self, found: re.Match[str], number: int) -> None:
+    def _declaration(self, found: re.Match[str], number: int) -> State:
         shown, name = found["first"], found["second"] or found["first"]
         if _is_quoted(name):
             shown, name = name, shown
@@ -119,6 +124,7 @@ class _Reader:
         self._describe(state, found["text"] or "")
         if found["opens"]:
             self.diagram.open(state, number)
+        return state
 
     def _describe(self, state: State, text: str) -> None:
         for line in self.diagram.behaviours_removed(state, text):

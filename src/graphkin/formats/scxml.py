@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from graphkin.formats.code import expression, script
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
-from graphkin.formats.xml_syntax import Element, check_node_count, local_name, namespace, outline, squeeze
+from graphkin.formats.xml_syntax import Element, check_node_count, local_name, namespace, outline
 from graphkin.graph import Graph
 
 _KINDS = {"state": "", "parallel": "parallel", "final": "final", "history": "history"}
 _ACTION_LISTS = {"onentry": "entry", "onexit": "exit", "donedata": "output"}
 _ASSIGNED = {"assign": "location", "data": "id"}
 _EDITOR_ELEMENTS = ("editorinfo", "metadata", "layout")
+_INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+_STRUCTURE = ("id", "initial", "type")
 
 
 def read(source: Source) -> Iterator[Graph]:
@@ -46,21 +49,20 @@ class _Reader:
         chart = self.chart
         for element, kind in states:
             given = element.items()
+            attributes: dict[str, Any] = {}
             if len(given) == 1 and given[0][0] == "id":
-                label, starts, src = given[0][1].strip(), "", None
+                label, starts = given[0][1].strip(), ""
             else:
-                label, starts, src = element.get("id", "").strip(), element.get("initial", ""), element.get("src")
+                label, starts = element.get("id", "").strip(), element.get("initial", "")
+                attributes = {key: value for key, value in given if value and key not in _STRUCTURE and key[0] != "{"}
             state = label or f"{local_name(element)} {len(chart.nodes)}"  # no id in SCXML can hold a space
             if state in chart.nodes:
                 raise self.source.error(f"duplicate id {state!r}", element.sourceline)
-            attributes: dict[str, Any] = {}
             initial = False
             if kind == "history":
                 attributes["depth"] = element.get("type", "shallow")
             elif needs_initial:
                 initial, needs_initial = True, False
-            if src:
-                attributes["src"] = src
             if len(element) or starts:
                 children, has_start = self._read_content(element, state, starts, attributes)
                 chart.state(state, label, kind, attributes, parent, initial)
@@ -85,6 +87,8 @@ class _Reader:
                 for transition in child.iterchildren(prefix + "transition"):
                     starts += " " + transition.get("target", "")
                     _append(attributes, "initial_action", _actions(transition))
+            elif tag == _INCLUDE:
+                _append(attributes, "include", "#".join(filter(None, map(child.get, ("href", "xpointer")))))
             elif tag[0] != "{":  # other namespaces hold what editors add
                 self._read_behaviour(child, tag, attributes)
         if not starts or starts.isspace():
@@ -114,10 +118,11 @@ class _Reader:
                 targets = value.split()
             elif key == "event":
                 events = value if value.isidentifier() else _descriptors(value)
-            elif key == "cond" and value.strip():
-                attributes["guard"] = squeeze(value)
-            elif key == "type" and value == "internal" and element.get("target"):
-                attributes["type"] = value
+            elif key == "type":
+                if value == "internal" and element.get("target"):
+                    attributes["type"] = value
+            elif key[0] != "{" and key != "id" and value.strip():  # also what an engine adds, or a slip of the pen
+                attributes["guard" if key == "cond" else key] = expression(value)
         if len(element):
             _append(attributes, "action", _actions(element))
         self.chart.transition(state, targets, events, attributes)
@@ -160,7 +165,7 @@ def _action(element: Element) -> str:
     """Scripts and assignments as they are written in code, so that they match the actions of other formats."""
     name, keys = element.tag.rpartition("}")[2], element.keys()
     if name == "script" and not keys:
-        return squeeze(element.text)
+        return script(element.text)
     if name in _ASSIGNED and len(keys) == 2 and "expr" in keys and _ASSIGNED[name] in keys:
-        return squeeze(f"{element.get(_ASSIGNED[name])} = {element.get('expr')}")
+        return expression(f"{element.get(_ASSIGNED[name])} = {element.get('expr')}")
     return "" if name in _EDITOR_ELEMENTS else outline(element, _EDITOR_ELEMENTS)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from graphkin.errors import InvalidGraphError
+from graphkin.formats.code import python_script
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
 from graphkin.formats.uml_labels import duration
@@ -115,6 +116,4 @@ def _with_contract(fields: dict[str, _Text], contract: _Contract) -> dict[str, A
 
 
 def _code(text: _Text) -> str:
-    """Python statements on one line, without the lines that are comments. Indentation stays, for it has meaning."""
-    lines = [line.rstrip() for line in as_text(text).strip().split("\n")]
-    return "; ".join(line for line in lines if line and not line.lstrip().startswith("#"))
+    return python_script(as_text(text))

@@ -10,9 +10,9 @@ from functools import cached_property
 from io import BufferedIOBase, BufferedReader, BytesIO
 from typing import TYPE_CHECKING, Any, cast
 
-import msgspec
-
 from graphkin.errors import InvalidGraphError, NotAMachineError, ReadError
+from graphkin.formats.json_syntax import parse_json
+from graphkin.graph.limits import MAX_DEPTH
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 64 << 20
 """The size of a file, after decompression."""
 MAX_ITEMS = 3_000_000
-"""Tags or values in one XML, JSON or YAML file. It bounds the memory of the parsed document."""
+"""Tags, values or lines in one file. It bounds the memory of the parsed document."""
 HEAD_BYTES = 1 << 16
 STDIN = "-"
 
@@ -100,20 +100,22 @@ class Source:
 
         return parse_yaml(self)
 
+    def line_of(self, error: InvalidGraphError) -> int | None:
+        """The line of a fault that was found in `document` and names its place by a path."""
+        if "document" not in vars(self):
+            return None
+        from graphkin.formats.places import line_of
+
+        return line_of(str(error), self.text)
+
     def check_items(self, count: int) -> None:
         if count > MAX_ITEMS:
-            raise self.error(f"the file holds more than the limit of {MAX_ITEMS:,} tags or values")
+            raise self.error(f"the file holds more than the limit of {MAX_ITEMS:,} tags, values or lines")
 
     def _json(self) -> Any:
-        text = self.text
-        if len(text) > MAX_ITEMS:
-            self.check_items(sum(map(text.count, ",[{")))
-        try:
-            return msgspec.json.decode(text)
-        except msgspec.DecodeError as error:
-            cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
-            before = text.encode()[: int(offset[:-1]) if offset else None]
-            raise self.error(f"malformed JSON: {cause}", before.count(b"\n") + 1) from None
+        if len(self.text) > MAX_ITEMS:
+            self.check_items(sum(map(self.text.count, ",[{")))
+        return parse_json(self)
 
     def _take(self, size: int) -> bytes:
         try:
@@ -153,6 +155,6 @@ def open_source(path: str, *, expand: bool = True, data: bytes | None = None) ->
         try:
             yield source
         except InvalidGraphError as error:
-            raise source.error(str(error)) from None
+            raise source.error(str(error), source.line_of(error)) from None
         except RecursionError:
-            raise source.error("the content is nested deeper than the limit") from None
+            raise source.error(f"the content is nested deeper than the limit of {MAX_DEPTH} levels") from None

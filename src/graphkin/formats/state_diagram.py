@@ -94,6 +94,7 @@ class StateDiagram:
 
     def connect(self, source: State, target: State, text: str) -> None:
         self._arrows.append(_Arrow(source, target, parse_trigger(text)))
+        check_size(edges=len(self._arrows))
 
     def behaviours_removed(self, state: State, text: str) -> list[str]:
         """Take in the actions and internal transitions in a state's text, and return the parts that are neither."""

@@ -107,7 +107,7 @@ _MACHINE_KEY = r"""(?:nodes|edges|attributes|states|States|statechart)["']?\s*:"
 def named(name: str) -> Format:
     """The format that an option names."""
     for entry in FORMATS:
-        if entry.name == name.lower():
+        if entry.name == str(name).lower():
             return entry
     raise OptionError(f"unknown format {name!r}; the formats are {_names()}")
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from graphkin.formats.code import expression, script
 from graphkin.graph.limits import MAX_NODES, check_size
 
 if TYPE_CHECKING:
@@ -86,21 +87,17 @@ def namespace(element: Element) -> str:
 def outline(element: Element, ignored: Container[str] = ()) -> str:
     """An element as one line, `send(delay=1s, event=go) {param(...)}`, whatever its layout and prefixes.
 
-    Elements and attributes with an `ignored` name are left out.
+    Elements of another namespace with an `ignored` name are left out.
     """
-    line = element.tag.rpartition("}")[2]
-    arguments = []
-    for key, value in element.items():
-        name = key.rpartition("}")[2]
-        if name not in ignored:
-            arguments.append(f"{name}={squeeze(value)}")
-    if arguments:
+    line = name = local_name(element)
+    if arguments := [f"{key.rpartition('}')[2]}={expression(value)}" for key, value in element.items()]:
         line += f"({', '.join(sorted(arguments))})"
-    content = squeeze(element.text)
+    content = script(element.text) if name == "script" else expression(element.text)
     if len(element):
         parts = [content]
         for child in element:
-            parts += ("" if local_name(child) in ignored else outline(child, ignored), squeeze(child.tail))
+            is_ignored = local_name(child) in ignored and namespace(child) != namespace(element)
+            parts += ("" if is_ignored else outline(child, ignored), expression(child.tail))
         content = "; ".join(filter(None, parts))
     return f"{line} {{{content}}}" if content else line
 

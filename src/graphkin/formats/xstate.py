@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graphkin.errors import InvalidGraphError
+from graphkin.formats.code import expression
 from graphkin.formats.source import Source
 from graphkin.formats.statechart import Statechart
 from graphkin.formats.uml_labels import duration
@@ -242,7 +243,7 @@ def _calls(value: Any) -> str:
 def _call(value: Any) -> str:
     """An action, guard or service: its name, then its parameters in brackets."""
     if not isinstance(value, dict):
-        return " ".join(value.split()) if isinstance(value, str) else compact(value)
+        return expression(value) if isinstance(value, str) else compact(value)
     if len(value) == 1 and "type" in value:
         return as_text(value["type"])
     rest = {key: item for key, item in value.items() if key not in ("type", "description") and item not in (None, {})}

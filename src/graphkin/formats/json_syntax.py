@@ -1,0 +1,51 @@
+"""JSON, with the line of each fault. A key that is given twice is a fault, for one of its values would be lost."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+if TYPE_CHECKING:
+    from graphkin.formats.source import Source
+
+_KEY_OR_BRACE = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
+_REMARKS = ("", "//", "#", "_comment", "$comment", "comment", "Comment")
+"""JSON has no comments, so authors write them under these keys, as often as they need."""
+
+
+def parse_json(source: "Source") -> Any:
+    """The document in a file."""
+    text = source.text
+    try:
+        document = msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise _malformed(source, str(error)) from None
+    # Every key has one colon. If as many are written as were read, and none was read as an escape, no key was lost.
+    if msgspec.json.encode(document).count(b":") != text.count(":") or "\\u003a" in text or "\\u003A" in text:
+        _check_keys(source)
+    return document
+
+
+def _malformed(source: "Source", message: str) -> Exception:
+    cause, _, offset = message.removeprefix("JSON is malformed: ").partition(" (byte ")
+    if " - at `" in cause:  # a number that is out of range, whose place the decoder does not give
+        return source.error(f"malformed JSON: {cause.partition(' - at `')[0].lower()}")
+    data = source.text.encode()
+    place = int(offset[:-1]) if offset else len(data)
+    if cause == "invalid character":
+        cause = f"unexpected {data[place : place + 20].decode(errors='ignore').partition(chr(10))[0]!r}"
+    return source.error(f"malformed JSON: {cause}", data.count(b"\n", 0, place) + 1)
+
+
+def _check_keys(source: "Source") -> None:
+    open_objects: list[set[str]] = []
+    for token in _KEY_OR_BRACE.finditer(source.text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            open_objects.pop()
+        elif token[2]:
+            key = msgspec.json.decode(token[1])
+            if key in open_objects[-1] and key not in _REMARKS:
+                raise source.error(f"duplicate key {key!r}", source.text.count("\n", 0, token.start()) + 1)
+            open_objects[-1].add(key)
