@@ -8,6 +8,7 @@ import pytest
 import graphkin as gk
 from graphkin import Edge, Graph, Node
 from tests.diffing.edits import equal
+from tests.formats.snippets import trees
 
 
 def tree(*children):
@@ -237,3 +238,12 @@ def test_applying_uses_the_changes_and_not_the_second_graph():
     assert equal(partly.apply(before), machine("idle drive", "idle drive"))
     with pytest.raises(gk.GraphkinError, match="only to the graph"):
         found.apply(after)
+
+
+def test_wrapping_the_root_of_a_subtree_is_one_added_node_and_one_move():
+    text = trees(Main='<SubTree ID="Dock"/>', Dock="{}")
+    a, b = (
+        gk.read("t.xml", data=text.format(body).encode(), expand=False) for body in ("<Go/>", "<Retry><Go/></Retry>")
+    )
+    assert said(a, b) == ['added node Retry: tree="Dock"', "moved node Retry/Go: from the top level, no longer a root"]
+    assert said(b, a) == ['removed node Retry: tree="Dock"', "moved node Go: from Retry, now the root of Dock"]

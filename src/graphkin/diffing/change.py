@@ -9,6 +9,8 @@ from graphkin.graph import Edge, Node
 
 Verb = Literal["added", "removed", "renamed", "modified", "moved", "reordered"]
 Subject = Literal["node", "edge", "graph"]
+TREE = "tree"
+"""The attribute that names a behaviour tree on its root, so that it passes to whichever node becomes the root."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +36,8 @@ class Change:
     attribute: str | None = None
     """What was modified: the name of an attribute or, if `builtin`, of a part of the model.
 
-    A move has `initial` here if the node gained or lost that mark on the way, and a renaming has `kind` if the
-    node is named by its kind, which therefore changed too.
+    A move has `initial` or `tree` here if the node gained or lost that mark on the way, and a renaming has `kind` if
+    the node is named by its kind, which therefore changed too.
     """
     builtin: bool = False
     """Whether `attribute` is label, kind, weight, ordered, initial, source, target, directed or ranges."""
@@ -67,12 +69,17 @@ class Change:
         if self.change in ("added", "removed"):
             return self._content()
         if self.change == "moved":
-            flag = f", {'now' if self.nodes[0].initial else 'no longer'} initial" if self.attribute else ""
-            return f"from {self.old or 'the top level'}{flag}"
+            return f"from {self.old or 'the top level'}{self._mark()}"
         values = f"{_literal(self.old, self.missing == 'old')} -> {_literal(self.new, self.missing == 'new')}"
         if self.change == "reordered":
             return f"place {values}"
         return values if self.change == "renamed" else f"{self.attribute}: {values}"
+
+    def _mark(self) -> str:
+        node = self.nodes[0]
+        if self.attribute == TREE:
+            return f", now the root of {node.attributes[TREE]}" if TREE in node.attributes else ", no longer a root"
+        return f", {'now' if node.initial else 'no longer'} initial" if self.attribute else ""
 
     def _content(self) -> str:
         if self.what == "graph":

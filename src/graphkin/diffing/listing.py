@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
-from graphkin.diffing.change import Change
+from graphkin.diffing.change import TREE, Change
 from graphkin.diffing.order import out_of_order
 from graphkin.diffing.paths import Paths
 from graphkin.diffing.priorities import with_renumbering_folded
@@ -40,6 +40,14 @@ def _content_changes(old: Any, new: Any, *builtin: str) -> list[dict[str, Any]]:
     return (
         found + list(_attribute_changes(old.attributes, new.attributes)) if old.attributes or new.attributes else found
     )
+
+
+def _mark_changed_by_move(old: Node, new: Node) -> str | None:
+    """What a node gains or loses only because it has another parent."""
+    if old.initial != new.initial:
+        return "initial"
+    roots = [node for node in (old, new) if node.parent is None]
+    return TREE if roots and roots == [node for node in (old, new) if TREE in node.attributes] else None
 
 
 class _Lonely:
@@ -105,11 +113,16 @@ class _Listing:
         if old.label != new.label:
             kind = "kind" if named_by_kind else None
             yield change("renamed", old=old.label, new=new.label, attribute=kind, builtin=named_by_kind)
+        mark = _mark_changed_by_move(old, new) if new.id in self.moved else None
         if new.id in self.moved:
             parents = {"old": self.old_paths.of_node(old.parent), "new": self.paths.of_node(new.parent)}
-            flag = "initial" if old.initial != new.initial else None
             yield change(
-                "moved", **parents, attribute=flag, builtin=bool(flag), nodes=(new,), position=self._position(new)
+                "moved",
+                **parents,
+                attribute=mark,
+                builtin=mark == "initial",
+                nodes=(new,),
+                position=self._position(new),
             )
         elif old.id in self._reordered:
             places = {"old": self._old_places[old.id] + 1, "new": self._places[new.id] + 1}
@@ -124,7 +137,8 @@ class _Listing:
                 "modified", attribute="ordered", builtin=True, old=old.ordered, new=new.ordered, nodes=children
             )
         for fields in _content_changes(old, new, *["kind"] * (not named_by_kind), "weight"):
-            yield change("modified", **fields)
+            if not mark == fields["attribute"] == TREE:
+                yield change("modified", **fields)
 
     @cached_property
     def _handovers(self) -> dict[str | None, list[Node]]:

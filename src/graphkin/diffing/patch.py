@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from graphkin.diffing.change import Change
+from graphkin.diffing.change import TREE, Change
 from graphkin.diffing.gains import literal_content
 from graphkin.diffing.priorities import PRIORITY
 from graphkin.graph import Edge, Graph, Node
@@ -74,7 +74,7 @@ def _change_nodes(change: Change, nodes: dict[str, Node], positions: dict[str, i
         for node in change.nodes:
             nodes[node.id] = node
     elif change.change == "moved":
-        nodes[node_id] = replace(nodes[node_id], parent=change.nodes[0].parent, initial=change.nodes[0].initial)
+        nodes[node_id] = _moved(nodes[node_id], change)
     elif change.change == "renamed":
         nodes[node_id] = replace(
             nodes[node_id], label=change.new, kind=change.new if change.attribute else nodes[node_id].kind
@@ -86,6 +86,13 @@ def _change_nodes(change: Change, nodes: dict[str, Node], positions: dict[str, i
     elif change.change == "modified":
         nodes[node_id] = _modified(nodes[node_id], change)
         positions.update((child.id, position) for position, child in enumerate(change.nodes))
+
+
+def _moved(node: Node, change: Change) -> Node:
+    model, attributes = change.nodes[0], node.attributes
+    if change.attribute == TREE:
+        attributes = _with_attribute(attributes, TREE, model.attributes.get(TREE), TREE not in model.attributes)
+    return replace(node, parent=model.parent, initial=model.initial, attributes=attributes)
 
 
 def _modified(element: Element, change: Change) -> Element:
