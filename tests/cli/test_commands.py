@@ -296,3 +296,9 @@ def test_colour_only_where_wanted(graphkin, monkeypatch):
     assert "\x1b[32m+ added" in graphkin("diff", BEFORE, AFTER).out
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b" not in graphkin("diff", BEFORE, AFTER).out
+
+
+def test_a_refused_picture_does_not_cost_the_result(graphkin):
+    status, out, err = graphkin("show", save("dense.json", tangle(1, nodes=100, edges=3000)), "--svg", "dense.svg")
+    assert (status, os.listdir()) == (2, ["dense.json"])
+    assert "100 nodes, 3,000 edges" in out and "too large to draw" in err

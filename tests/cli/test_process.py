@@ -133,3 +133,10 @@ def test_bash_completes(graphkin, tmp_path, words, offered):
     ask = f'COMP_WORDS=(graphkin {words}); COMP_CWORD={len(words.split())}; _shtab_graphkin; echo "${{COMPREPLY[@]}}"'
     done = subprocess.run(["bash"], input=graphkin("completion", "bash").out + ask, capture_output=True, text=True)
     assert done.stdout.split() == [offered]
+
+
+@posix
+@pytest.mark.parametrize(("stream", "source", "status"), [(0, "-", 2), (1, KEEPER, 0), (2, "missing.xml", 2)])
+def test_a_stream_may_be_closed_from_the_start(stream, source, status):
+    done = subprocess.run([*PROGRAM, "show", source], capture_output=True, preexec_fn=lambda: os.close(stream))
+    assert done.returncode == status and b"Traceback" not in done.stderr

@@ -3,13 +3,17 @@
 A score that the budget left unproven is shown as the range in which the true score lies."""
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from graphkin.cli.flags import add_measure_flags, add_picture_flags, add_reading_flags, measure_options
 from graphkin.cli.inputs import read_graph
 from graphkin.cli.messages import Progress
-from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
-from graphkin.measures import compare
+from graphkin.cli.output import check_outputs, print_result
+from graphkin.measures import Match, compare
 from graphkin.report.terminal import match_lines
+
+if TYPE_CHECKING:
+    from graphkin.report.page import Page
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,8 +30,10 @@ def run(args: Namespace) -> None:
     a, b = (read_graph(argument, args.format, args.expand) for argument in (args.a, args.b))
     with Progress("comparing"):
         match = compare(a, b, **options)
-    if wants_pictures(args):
-        from graphkin.report.pictures.matches import match_page
+    print_result(args, document=match.to_dict, lines=lambda paint: match_lines(match, paint), page=lambda: _page(match))
 
-        save_pictures(match_page(match), args)
-    print_result(args, document=match.to_dict, lines=lambda paint: match_lines(match, paint))
+
+def _page(match: Match) -> "Page":
+    from graphkin.report.pictures.matches import match_page
+
+    return match_page(match)

@@ -9,19 +9,22 @@ with git:
 
 import os
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphkin import diffing
 from graphkin.cli import git
 from graphkin.cli.flags import add_measure_flags, add_picture_flags, add_reading_flags, measure_options
 from graphkin.cli.inputs import read_graph, split_choice
 from graphkin.cli.messages import Progress
-from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
+from graphkin.cli.output import check_outputs, print_result
 from graphkin.errors import NotAMachineError, OptionError, ReadError
 from graphkin.formats import locate
 from graphkin.graph import Graph
 from graphkin.report.changes import diff_lines, diff_markdown
 from graphkin.report.phrases import from_to
+
+if TYPE_CHECKING:
+    from graphkin.report.page import Page
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -59,7 +62,8 @@ def _run_as_driver(call: git.DriverCall, args: Namespace) -> int:
         )
     else:
         with Progress("comparing"):
-            _report(diffing.diff(old, new, **options), call.title, args)
+            result = diffing.diff(old, new, **options)
+        _report(result, call.title, args)
     return 0
 
 
@@ -77,13 +81,15 @@ def _is_folder(path: str) -> bool:
 
 
 def _report(result: diffing.Diff | diffing.FolderDiff, title: str, args: Namespace) -> None:
-    if wants_pictures(args):
-        from graphkin.report.pictures.diffs import diff_page, folder_diff_page
-
-        page = diff_page(result, title) if isinstance(result, diffing.Diff) else folder_diff_page(result, title)
-        save_pictures(page, args)
     print_result(
         args,
         document=result.to_dict,
         lines=lambda paint: diff_markdown(result, title) if args.markdown else diff_lines(result, title, paint),
+        page=lambda: _page(result, title),
     )
+
+
+def _page(result: diffing.Diff | diffing.FolderDiff, title: str) -> "Page":
+    from graphkin.report.pictures.diffs import diff_page, folder_diff_page
+
+    return diff_page(result, title) if isinstance(result, diffing.Diff) else folder_diff_page(result, title)

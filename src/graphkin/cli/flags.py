@@ -35,7 +35,7 @@ def add_reading_flags(parser: ArgumentParser, *, expands: bool = True) -> None:
 
 
 def add_picture_flags(parser: ArgumentParser) -> None:
-    """--svg and --html, which `output.save_pictures` acts on."""
+    """--svg and --html, which `output.print_result` acts on."""
     group = parser.add_argument_group("pictures")
     group.add_argument("--svg", metavar="FILE", help="write a picture; - is standard output")
     group.add_argument("--html", metavar="FILE", help="write an interactive page that needs no network")
@@ -50,6 +50,7 @@ def add_measure_flags(parser: ArgumentParser, *, without: Collection[str] = ()) 
         "measure": {"metavar": "NAME"},
         "hierarchy": {"choices": options.HIERARCHIES, "type": str.lower, "metavar": "MODE"},
         "labels": {"metavar": "NAME"},
+        "divisor": {"choices": options.DIVISORS, "type": str.lower, "metavar": "NAME"},
         "part_weights": {"type": _numbers, "metavar": "X,Y,Z"},
         "pins": {"type": _pin, "action": "append", "metavar": "A=B"},
     }

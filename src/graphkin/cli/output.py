@@ -60,16 +60,36 @@ def wants_pictures(args: Namespace) -> bool:
     return args.svg is not None or args.html is not None
 
 
-def save_pictures(page: "Page", args: Namespace) -> None:
-    """Write a page in the forms asked for."""
+def print_result(
+    args: Namespace,
+    *,
+    document: Callable[[], Any],
+    lines: Callable[[Paint], Iterable[str]],
+    page: "Callable[[], Page] | None" = None,
+) -> None:
+    """Write the pictures that were asked for, and print the result as JSON or for people.
+
+    A picture that cannot be made is an error only once the result is out. Nothing is printed if standard output was
+    given to one of the output files.
+    """
+    try:
+        if page and wants_pictures(args):
+            _save_pictures(page, args)
+    except GraphkinError:
+        _print(args, document, lines)
+        raise
+    _print(args, document, lines)
+
+
+def _save_pictures(make_page: "Callable[[], Page]", args: Namespace) -> None:
+    page = make_page()
     if args.svg is not None:
         write_file(args.svg, page.svg())
     if args.html is not None:
         write_file(args.html, page.html())
 
 
-def print_result(args: Namespace, *, document: Callable[[], Any], lines: Callable[[Paint], Iterable[str]]) -> None:
-    """Print the result as JSON or for people, unless standard output was given to one of the output files."""
+def _print(args: Namespace, document: Callable[[], Any], lines: Callable[[Paint], Iterable[str]]) -> None:
     if args.json:
         print_json(document())
     elif "-" not in _output_files(args).values():

@@ -7,18 +7,21 @@
 Without a threshold, pairs and clusters need a similarity of 0.9, and parts must be equal."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphkin.cli.flags import add_library_flags, library_options, thresholds
 from graphkin.cli.inputs import read_library
 from graphkin.cli.messages import Progress, warn
-from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures, whole_file, write_file
+from graphkin.cli.output import check_outputs, print_result, wants_pictures, whole_file, write_file
 from graphkin.errors import OptionError
-from graphkin.library import Clusters, Library, Matrix, Pairs
+from graphkin.library import Clusters, Library, Matrix, Pairs, Parts
 from graphkin.report import pairings
 from graphkin.report.text import counted, csv_text, printable
+
+if TYPE_CHECKING:
+    from graphkin.report.page import Page
 
 T = TypeVar("T")
 
@@ -93,25 +96,25 @@ class _Questions:
 
 
 def _pairs(questions: _Questions, args: Namespace) -> None:
-    pairs, names = questions.pairs, questions.names
+    pairs, names = questions.clusters.pairs if wants_pictures(args) else questions.pairs, questions.names
     if args.csv is not None:
         write_file(args.csv, csv_text(pairings.pair_rows(pairs)))
-    _draw_clusters(questions, args)
     print_result(
         args,
         document=lambda: pairings.pairs_document(pairs),
         lines=lambda paint: [questions.summary(len(pairs), "pair"), *pairings.pairs_lines(pairs, names, paint)],
+        page=lambda: _clusters_page(questions, args),
     )
 
 
 def _clusters(questions: _Questions, args: Namespace) -> None:
     clusters = questions.clusters
     summary = questions.summary(len(clusters), "cluster")
-    _draw_clusters(questions, args)
     print_result(
         args,
         document=lambda: pairings.clusters_document(clusters),
         lines=lambda paint: [summary, *pairings.clusters_lines(clusters, questions.names, paint)],
+        page=lambda: _clusters_page(questions, args),
     )
 
 
@@ -119,14 +122,11 @@ def _parts(questions: _Questions, args: Namespace) -> None:
     least = {} if args.min_nodes is None else {"min_nodes": args.min_nodes}
     parts = questions.ask(questions.library.parts, **questions.threshold, **least)
     summary = questions.summary(len(parts), "repeated part")
-    if wants_pictures(args):
-        from graphkin.report.pictures.libraries import parts_page
-
-        save_pictures(parts_page(parts, questions.names, summary), args)
     print_result(
         args,
         document=lambda: pairings.parts_document(parts),
         lines=lambda paint: [summary, *pairings.parts_lines(parts, questions.names, paint)],
+        page=lambda: _parts_page(parts, questions.names, summary),
     )
 
 
@@ -143,20 +143,25 @@ def _matrix(questions: _Questions, args: Namespace) -> None:
             file.writelines(csv_text([row]).encode() for row in pairings.matrix_rows(names, cells))
     if unproven := int(np.count_nonzero(~matrix.proven)):
         warn(f"{unproven:,} of {cells.size:,} cells are not proven and hold a bound; a larger --budget may settle them")
-    _draw_clusters(questions, args)
     summary = f"{args.matrix}: {values}, {len(names):,} x {len(names):,}" + ", for these graphs in order:" * binary
     print_result(
         args,
         document=lambda: {"matrix": args.matrix, "values": values} | pairings.matrix_document(matrix),
         lines=lambda _: map(printable, [summary, *(names if binary else [])]),
+        page=lambda: _clusters_page(questions, args),
     )
 
 
-def _draw_clusters(questions: _Questions, args: Namespace) -> None:
-    if wants_pictures(args):
-        from graphkin.report.pictures.libraries import clusters_page
+def _clusters_page(questions: _Questions, args: Namespace) -> "Page":
+    from graphkin.report.pictures.libraries import clusters_page
 
-        in_full = args.matrix is not None or len(questions.library) <= _MOST_MAPPED_IN_FULL
-        clusters, matrix = questions.clusters, questions.matrix if in_full else None
-        summary = questions.summary(len(clusters), "cluster")
-        save_pictures(clusters_page(clusters, questions.pairs, matrix, questions.names, summary), args)
+    in_full = args.matrix is not None or len(questions.library) <= _MOST_MAPPED_IN_FULL
+    clusters, matrix = questions.clusters, questions.matrix if in_full else None
+    summary = questions.summary(len(clusters), "cluster")
+    return clusters_page(clusters, matrix, questions.names, summary)
+
+
+def _parts_page(parts: Parts, names: Sequence[str], summary: str) -> "Page":
+    from graphkin.report.pictures.libraries import parts_page
+
+    return parts_page(parts, names, summary)

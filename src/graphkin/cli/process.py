@@ -55,6 +55,7 @@ def main() -> NoReturn:
     """The `graphkin` program."""
     # Imports and readers make many objects and almost no garbage, so frequent collections would only cost time.
     gc.set_threshold(200_000, 20, 20)
+    _replace_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     _enforce_interrupts()
@@ -69,6 +70,13 @@ def main() -> NoReturn:
             stream.flush()
     # Files, databases and pools are closed by now, and tearing down Numba's modules takes a tenth of a second.
     os._exit(status)
+
+
+def _replace_closed_streams() -> None:
+    """Python sets a stream to None if the program was started without it, as by `>&-` or some schedulers."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _enforce_interrupts() -> None:

@@ -7,15 +7,20 @@
 A score that the budget left unproven is shown as a range. Candidates that it left undecided are listed apart."""
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from graphkin.cli.flags import add_library_flags, library_options, thresholds
 from graphkin.cli.inputs import read_graphs, read_library
 from graphkin.cli.messages import Progress
-from graphkin.cli.output import check_outputs, print_result, save_pictures, wants_pictures
+from graphkin.cli.output import check_outputs, print_result
 from graphkin.errors import OptionError
 from graphkin.formats import read_sketch
 from graphkin.graph import Graph
 from graphkin.report.hits import search_document, search_lines
+
+if TYPE_CHECKING:
+    from graphkin.library import Hits
+    from graphkin.report.page import Page
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,13 +47,18 @@ def run(args: Namespace) -> None:
         library = read_library(sources, args)
         with Progress("searching") as progress:
             results = library.search_many(queries, args.k, progress=progress, **thresholds(args), **options)
-    if wants_pictures(args):
-        from graphkin.report.pictures.searches import search_page
-
-        save_pictures(search_page(results, len(library)), args)
     print_result(
-        args, document=lambda: search_document(results), lines=lambda paint: search_lines(results, len(library), paint)
+        args,
+        document=lambda: search_document(results),
+        lines=lambda paint: search_lines(results, len(library), paint),
+        page=lambda: _page(results, len(library)),
     )
+
+
+def _page(results: "list[Hits]", searched: int) -> "Page":
+    from graphkin.report.pictures.searches import search_page
+
+    return search_page(results, searched)
 
 
 def _queries_and_sources(args: Namespace) -> tuple[list[Graph], list[str]]:

@@ -21,12 +21,12 @@ _MOST_ROWS = 100
 _MOST_PAIRS = 20
 
 
-def clusters_page(clusters: Clusters, pairs: Pairs, matrix: Matrix | None, names: Sequence[str], summary: str) -> Page:
+def clusters_page(clusters: Clusters, matrix: Matrix | None, names: Sequence[str], summary: str) -> Page:
     """The heat map, a list of the clusters, and the closest pairs side by side.
 
     Without a matrix, the map has only the graphs that are in a cluster, and only the cells of their pairs.
     """
-    names = _without_shared_folder(names)
+    pairs, names = clusters.pairs, _without_shared_folder(names)
     rows = [member.index for cluster in clusters for member in cluster.members]
     rows += [] if matrix is None else _unclustered(matrix, set(rows))
     caption = "Similarity in percent; clusters are framed" + (
