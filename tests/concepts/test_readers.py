@@ -69,6 +69,7 @@ def test_obo_names_keep_braces_and_marks_that_belong_to_them(read):
     assert [read("a.obo", text).find(f"T:{at}").name for at in range(4)] == names
 
 
+@pytest.mark.filterwarnings("ignore:.*has no row")
 def test_a_parent_may_be_written_otherwise_than_its_row(read):
     numbered = read("a.csv", "id,parent,name\n1,,Café\n2,1.0,espresso\n3,CAFE\u0301,latte\n4,Tea,green\n5,tea,black\n")
     assert (len(numbered), numbered.counts["roots"]) == (6, 2)
@@ -172,6 +173,7 @@ def damaged(text, rng):
 
 
 @pytest.mark.parametrize("name", [*FILES, "shop.txt", *WORDNET])
+@pytest.mark.filterwarnings("ignore:.*has no row")
 def test_a_damaged_file_is_read_or_refused(tmp_path, name):
     files = WORDNET if name in WORDNET else {name: FILES.get(name, PATHS)}
     for other, text in files.items():
@@ -227,3 +229,8 @@ def test_real_wordnet_agrees_with_people(shared):
         rows = [line.split("\t") for line in lines]
         scores = words.similarities([(b, a) for a, b, _ in rows], "subsumption" if "hyperlex" in name else "profile")
         assert spearmanr(scores, [float(row[2]) for row in rows]).statistic > floor
+
+
+def test_a_parent_without_a_row_is_pointed_out_where_roots_have_rows(read):
+    with pytest.warns(UserWarning, match="the parent '11' has no row"):
+        assert read("tools.csv", b"id,parent,name\n1,,Tool\n2,11,Saw\n").counts["roots"] == 2

@@ -1,9 +1,9 @@
 """The measures, on numbered concepts. docs/concepts.md defines each."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from math import e, log
+from math import e, inf, log
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -52,6 +52,10 @@ class Measure(ABC):
         """The score of each first concept with its second."""
         return np.fromiter(map(self.pair, firsts.tolist(), seconds.tolist()), np.float64)
 
+    def best_scores(self, a: list[int], b: list[int]) -> tuple[Iterable[float], Iterable[float]]:
+        """For two short lists, each concept's greatest score with one of the other list."""
+        return _maxima([[self.pair(first, second) for second in b] for first in a])
+
     def distances(self, concepts: np.ndarray) -> np.ndarray:
         """The upper triangle of a matrix of distances, row after row, as SciPy's clustering takes it."""
         scores, filled = np.empty(len(concepts) * (len(concepts) - 1) // 2), 0
@@ -72,6 +76,11 @@ class Measure(ABC):
     def _held_by(self, node: int) -> np.ndarray:
         members = self.tables.members
         return members.indices[members.indptr[node] : members.indptr[node + 1]]
+
+
+def _maxima(table: list[list[float]]) -> tuple[Iterable[float], Iterable[float]]:
+    """Those of the rows, and those of the columns."""
+    return map(max, table), map(max, zip(*table, strict=True))
 
 
 class Profile(Measure):
@@ -103,6 +112,28 @@ class Profile(Measure):
         for node in first:
             if node in second:
                 cosine += first[node] * second[node]
+        return self._score(cosine)
+
+    def best_scores(self, a: list[int], b: list[int]) -> tuple[Iterable[float], Iterable[float]]:
+        """Visits only the nodes that two profiles share, and rescales only the best cosines."""
+        row = self.tables.profiles.row
+        holders: dict[int, list[tuple[int, float]]] = {}
+        for column, concept in enumerate(b):
+            for node, weight in row(concept).items():
+                holders.setdefault(node, []).append((column, weight))
+        table = []
+        for concept in a:
+            cosines = [0.0] * len(b)
+            for node, weight in row(concept).items():
+                for column, other in holders.get(node, ()):
+                    cosines[column] += weight * other
+            if concept in b:
+                cosines[b.index(concept)] = inf
+            table.append(cosines)
+        of_a, of_b = _maxima(table)
+        return map(self._score, of_a), map(self._score, of_b)
+
+    def _score(self, cosine: float) -> float:
         return min(1.0, log(1 + self.tables.node_count * cosine) * self._scale)
 
     def parts(self, a: int, b: int) -> Parts:

@@ -17,9 +17,8 @@ _FEW_CELLS = 300
 def set_score(measure: Measure, a: list[int], b: list[int]) -> float:
     if len(a) * len(b) > _FEW_CELLS or measure.is_distance:
         return float(set_table(measure, [a], [b])[0, 0])
-    pair = measure.pair
-    scores = [[pair(first, second) for second in b] for first in a]
-    return (sum(map(max, scores)) / len(a) + sum(map(max, zip(*scores, strict=True))) / len(b)) / 2
+    of_a, of_b = measure.best_scores(a, b)
+    return (sum(of_a) / len(a) + sum(of_b) / len(b)) / 2
 
 
 def set_table(measure: Measure, rows: list[list[int]], columns: list[list[int]]) -> np.ndarray:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 
@@ -104,8 +105,13 @@ def _resolve_parents(source: Source, terms: dict[str, Term]) -> None:
             raise source.error(f"the parent {text!r} is the name of several rows; give its id")
         return found or []
 
-    for term in list(terms.values()):
+    listed = list(terms.values())
+    for term in listed:
         term.parents = [id for text in term.parents for id in resolved(text)]
+    if (added := list(terms)[len(listed) :]) and not all(term.parents for term in listed):
+        # A table that gives some roots a row would give one to all, so this is most likely a slip of the pen.
+        cause = f"the parent {added[0]!r} has no row, and is taken as one more root"
+        warnings.warn(str(source.error(cause + f" ({len(added):,} such)" * (len(added) > 1))), stacklevel=2)
 
 
 def _key(text: str) -> str:
