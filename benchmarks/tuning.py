@@ -1,25 +1,27 @@
 """Choose the default measure's parameters on groups of related machines, and check them on groups left out.
 
-python -m benchmarks.tuning [--quick] [--data FOLDER]
+python -m benchmarks.tuning [--quick] [--data FOLDER] [--camunda FOLDER]
 
 FOLDER holds `machines/`, with `groups.tsv` and `expected.tsv`. Each grouped file of up to 110 nodes is a query, and
 ranks all the others of its format. A setting's merit is its mean average precision (MAP), averaged over the formats
-with labels shown and with labels blanked.
+with labels shown and with labels hidden as by `graphkin evaluate --hide-labels`.
+
+`--camunda` names a checkout of github.com/camunda/bpmn-for-research, on a sample of which the default is then scored.
 """
 
 import argparse
 import csv
-from dataclasses import replace
-from itertools import combinations, product
+import random
+from itertools import combinations, islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 import graphkin as gk
 from graphkin.evaluation.baseline import tf_idf
 from graphkin.evaluation.group_file import read_groups
+from graphkin.evaluation.groups import without_labels
 from graphkin.evaluation.metrics import retrieval
 from graphkin.measures.comparison import measure_for
 from graphkin.measures.hierarchy import view_of
@@ -29,10 +31,14 @@ FORMATS = ("bpmn", "scxml", "behavior-tree")
 MOST_NODES = 110
 BUDGET = 200
 GRID = {
-    "part_weights": [(1, 1, 1), (0.5, 0.3, 0.2), (0.7, 0.2, 0.1)],
-    "edge_structure": [0.4, 0.6],
-    "link_weight": [0.1, 0.2, 1.0],
+    "divisor": ["max", "mean"],
+    "unnamed_weight": [0.3, 0.5, 1.0],
+    "link_weight": [0.1, 0.2, 0.4],
+    "edge_structure": [0.5, 0.7],
 }
+ABLATIONS = {"divisor": "max", "unnamed_weight": 1, "link_weight": 1, "part_weights": (1, 1, 1)}
+DRAWINGS = 15
+"""How many of Camunda's diagrams are taken for each process and language."""
 
 
 class Collection(NamedTuple):
@@ -55,13 +61,21 @@ def collections(folder: Path) -> list[Collection]:
         paths = [row["path"] for row in rows if row["format"] == name and folder / row["path"] in readable]
         graphs = [readable[folder / path] for path in paths]
         shown = Collection(name, graphs, np.array([groups.get(path, path) for path in paths]))
-        found += [shown, shown._replace(name="blanked", graphs=[blanked(graph) for graph in shown.graphs])]
+        found += [shown, shown._replace(name="hidden", graphs=[without_labels(graph) for graph in shown.graphs])]
     return found
 
 
-def blanked(graph: gk.Graph) -> gk.Graph:
-    nodes, edges = (tuple(structs.replace(x, label="") for x in part) for part in (graph.nodes, graph.edges))
-    return replace(graph, nodes=nodes, edges=edges)
+def drawings(folder: Path) -> tuple[Collection, np.ndarray]:
+    """A seeded sample of Camunda's diagrams, grouped by process, and the language of each. Empty ones are left out."""
+    rng, found = random.Random(2027), []
+    for process in sorted((folder / "BPMN for Research").glob("*/0*")):
+        paths = sorted(process.glob("02-*/*.bpmn"))
+        graphs = (graph for graph in map(gk.read, rng.sample(paths, len(paths))) if graph.nodes)
+        found += [(graph, process.name[:2], process.parent.name) for graph in islice(graphs, DRAWINGS)]
+    if not found:
+        raise SystemExit(f"{folder} is not a checkout of bpmn-for-research")
+    chosen, processes, languages = zip(*found, strict=True)
+    return Collection("camunda", list(chosen), np.array(processes)), np.array(languages)
 
 
 def similarities(collection: Collection, options: dict[str, Any]) -> np.ndarray:
@@ -72,20 +86,23 @@ def similarities(collection: Collection, options: dict[str, Any]) -> np.ndarray:
     for i, k in sorted(combinations(range(len(graphs)), 2), key=lambda pair: groups[pair[0]] != groups[pair[1]]):
         a, b, kin = views[i], views[k], groups[i] == groups[k]
         floor = 0.0 if kin else min(worst_kin[i], worst_kin[k])
-        if min(a.node_weight, b.node_weight) + min(a.edge_weight, b.edge_weight) >= floor * measure.total(a, b):
+        nodes, edges = min(len(a.nodes), len(b.nodes)), min(len(a.edges), len(b.edges))
+        most = sum(min(nodes, view.node_weight) + min(edges, view.edge_weight) for view in (a, b)) / 2
+        if most >= floor * measure.total(a, b):
             scores[i, k] = scores[k, i] = measure.compare(graphs[i], graphs[k], floor).similarity
         if kin:
             worst_kin[[i, k]] = np.minimum(worst_kin[[i, k]], scores[i, k])
     return scores[collection.queries]
 
 
-def precisions(collection: Collection, scores: np.ndarray) -> np.ndarray:
-    """Each query's average precision."""
-    groups = collection.groups
+def precisions(collection: Collection, scores: np.ndarray, ranked: Any = True) -> np.ndarray:
+    """Each query's average precision among the other machines, or those of them in `ranked`, bool[queries, graphs]."""
+    groups, queries = collection.groups, collection.queries
+    others = ranked & (np.arange(len(groups)) != np.array(queries)[:, None])
     return np.array(
         [
-            retrieval(np.delete(row, query), np.delete(groups, query) == groups[query]).average_precision
-            for query, row in zip(collection.queries, scores, strict=True)
+            retrieval(row[among], groups[among] == groups[query]).average_precision
+            for query, row, among in zip(queries, scores, others, strict=True)
         ]
     )
 
@@ -107,17 +124,38 @@ def report(title: str, row: list[np.ndarray]) -> None:
     print(f"{title:32}" + "".join(f"{mean:14.3f}" for mean in (*means, np.mean(means))), flush=True)
 
 
+def heading(columns: list[str]) -> None:
+    print(f"{'MAP':32}" + "".join(f"{name:>14}" for name in (*columns, "mean")))
+
+
+def camunda(folder: Path) -> None:
+    collection, languages = drawings(folder)
+    same = languages[:, None] == languages
+    heading(["all diagrams", "same language", "the other"])
+    for title, scores in (
+        ("TF-IDF", tf_idf(collection.graphs, collection.queries)),
+        ("default", similarities(collection, {})),
+        ("default, max and no discount", similarities(collection, {"divisor": "max", "unnamed_weight": 1})),
+    ):
+        report(title, [precisions(collection, scores, ranked) for ranked in (True, same, ~same)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="score only the default, without the grid")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--camunda", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
+    if arguments.camunda:
+        camunda(arguments.camunda)
     data = collections(arguments.data / "machines")
-    print(f"{'MAP':32}" + "".join(f"{name:>14}" for name in (*(c.name for c in data), "mean")))
+    heading([collection.name for collection in data])
     report("TF-IDF", [precisions(c, tf_idf(c.graphs, c.queries)) for c in data])
     report("default", [precisions(c, similarities(c, {})) for c in data])
     if arguments.quick:
         return
+    for name, value in ABLATIONS.items():
+        report(f"with {name}={value}", [precisions(c, similarities(c, {name: value})) for c in data])
     tried = []
     for values in product(*GRID.values()):
         tried.append([precisions(c, similarities(c, dict(zip(GRID, values, strict=True)))) for c in data])

@@ -27,6 +27,8 @@ DEFAULTS = {
     "part_weights": (1, 1, 1),
     "edge_structure": 0.0,
     "link_weight": 1.0,
+    "unnamed_weight": 1.0,
+    "divisor": "max",
     "pins": (),
     "paper": False,
 } | {f"{what}_{edit}": 1.0 for what in ("node", "edge") for edit in ("insert", "delete", "relabel")}
@@ -166,7 +168,7 @@ class Twin:
         return self.best(level(self.a, None), level(self.b, None), pairs, self.o.pins)
 
     def best(self, first, second, pairs=None, pins=()):
-        first, second = [(nodes, list(map(self.weighed, edges))) for nodes, edges in (first, second)]
+        first, second = [[list(map(self.weighed, part)) for part in side] for side in (first, second)]
         (a_nodes, a_edges), (b_nodes, b_edges) = first, second
         of_nodes, of_edges = self.of_nodes, self.of_edges
         if self.o.measure == "edit":
@@ -190,8 +192,10 @@ class Twin:
             if set(pins) <= set(mapping)
         )
 
-    def weighed(self, edge):
-        return changed(edge, weight=self.o.link_weight) if edge.kind.startswith("<") else edge
+    def weighed(self, x):
+        if x.kind.startswith("<"):
+            return changed(x, weight=self.o.link_weight)
+        return changed(x, weight=x.weight * self.o.unnamed_weight) if x.label.lower() in ("", x.kind.lower()) else x
 
     def joined(self, first, second, edges, mapping):
         """The edge pairs whose ends are paired."""
@@ -206,12 +210,15 @@ class Twin:
 
     def weighted(self, first, second, nodes, edges):
         def weight(x, y):
-            return x.weight if self.o.contains else (x.weight + y.weight) / 2
+            both = (x.weight + y.weight) / 2 if self.o.divisor == "max" else (x.weight * y.weight) ** 0.5
+            return x.weight if self.o.contains else both
 
-        gain = sum(weight(self.a.by_id[x], self.b.by_id[y]) * value for (x, y), value in nodes.items())
+        ours, theirs = ({x.id: x for x in side[0]} for side in (first, second))
+        gain = sum(weight(ours[x], theirs[y]) * value for (x, y), value in nodes.items())
         gain += best_matching({(e, f): weight(first[1][e], second[1][f]) * value for (e, f), value in edges.items()})
         sums = [[sum(x.weight for x in part) for part in side] for side in (first, second)]
-        return ratio(gain, sum(sums[0]) if self.o.contains else sum(map(max, *sums)))
+        both = sum(map(max, *sums)) if self.o.divisor == "max" else sum(sums[0] + sums[1]) / 2
+        return ratio(gain, sum(sums[0]) if self.o.contains else both)
 
     def edit(self, first, second, nodes, edges):
         def cost(name, element):

@@ -21,6 +21,7 @@ OPTIONS = [
     {"measure": "edit", "hierarchy": "structural", "node_relabel": lambda a, b: 0.0 if a.id == b.id else 1.5},
     {"measure": "correspondence", "split_cost": 0.25, "use_weights": True, "threshold": 0.3},
     {"measure": "weighted", "hierarchy": "flat", "depth": 1},
+    {"hierarchy": "structural", "unnamed_weight": 0.25},
     {"labels": lambda a, b: 1.0 if a == b else 0.5 * (a[:1] == b[:1])},
     *({"measure": measure, "hierarchy": mode} for measure in ("edit", "weighted", "correspondence") for mode in MODES),
     *({"measure": name} for name in ("EDF", "CSS", "WSS")),

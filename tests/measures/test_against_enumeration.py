@@ -31,6 +31,7 @@ VARIANTS = {
         {"labels": "levenshtein", "part_weights": (3, 1, 0.5), "edge_structure": 0.4, "link_weight": 0.3},
         {"labels": first_letter, "part_weights": (0, 1, 1)},
         {"labels": "levenshtein", "contains": True},
+        {"labels": "levenshtein", "divisor": "mean", "unnamed_weight": 0.5, "edge_structure": 0.5, "link_weight": 0.2},
     ],
     "edit": [
         {"labels": "exact"},
@@ -42,6 +43,7 @@ VARIANTS = {
         {"labels": "exact"},
         {"labels": "levenshtein", "split_cost": 0.2, "threshold": 0.5},
         {"labels": "levenshtein", "split_cost": 0.0, "use_weights": True},
+        {"labels": "exact", "use_weights": True, "unnamed_weight": 0.25},
     ],
 }
 

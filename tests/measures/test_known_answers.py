@@ -121,6 +121,14 @@ def test_a_lone_state_is_contained_in_a_machine_but_not_like_it():
     assert gk.compare(whole, lone, measure="weighted", contains=True).similarity == pytest.approx(1 / 3)
 
 
+def test_the_default_measure_divides_by_the_mean_size_and_halves_what_has_no_name():
+    lone, whole = machine(["idle"]), machine(["idle", "run"], [("idle", "run")])
+    assert gk.compare(lone, whole).similarity == pytest.approx(1 / ((1 + 2.5) / 2))
+    for label, weight in (("", 0.5), ("Parallel", 0.5), ("Both", 1)):
+        more = machine(["idle", {"id": "extra", "label": label, "kind": "parallel"}])
+        assert gk.compare(lone, more).similarity == pytest.approx(1 / ((1 + 1 + weight) / 2))
+
+
 class TestSketches:
     sketch = machine(["patrol", {"id": "any", "label": "*"}, "attack"], [("patrol", "any"), ("any", "attack")])
     steps = ({"id": "patrol", "attributes": {"speed": 2}}, {"id": "chase", "kind": "action"}, {"id": "attack"})

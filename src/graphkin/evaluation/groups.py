@@ -75,7 +75,7 @@ def evaluate_groups(
     folder, known = ("", groups) if isinstance(groups, Mapping) else (os.path.dirname(groups), read_groups(groups))
     graphs = machines_of(source, None)
     members = [
-        (_without_labels(graph) if hide_labels else graph, group)
+        (without_labels(graph) if hide_labels else graph, group)
         for graph, group in zip(graphs, _groups_of(graphs, known, folder), strict=True)
         if max_nodes is None or len(graph.nodes) <= max_nodes
     ]
@@ -100,7 +100,8 @@ def _groups_of(graphs: Sequence[Graph], known: Mapping[str, str], folder: str) -
     return [known.get(key) for key in keys]
 
 
-def _without_labels(graph: Graph) -> Graph:
+def without_labels(graph: Graph) -> Graph:
+    """The graph with only the kinds and shape of its nodes and edges."""
     return replace(
         graph,
         nodes=tuple(structs.replace(node, label="", attributes={}) for node in graph.nodes),

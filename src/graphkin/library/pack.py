@@ -15,7 +15,7 @@ import numpy as np
 from graphkin.graph import Graph
 from graphkin.measures.content import Classes, Content
 from graphkin.measures.hierarchy import Mode, new_view
-from graphkin.measures.view import View, numbered
+from graphkin.measures.view import View, is_unnamed, numbered
 
 UNWEIGHED = -1.0
 """The weight that marks the hierarchy's links, so that one pack serves whatever weight a measure gives them."""
@@ -103,15 +103,12 @@ class Pack:
         """Whether some edge stands for nesting, order or an initial mark, and is still to be weighed."""
         return UNWEIGHED in self.edge_classes.weights
 
-    def weighed(self, link_weight: float) -> "Pack":
-        """The pack with this weight on its links."""
-        if not self.has_links:
+    def weighed(self, mode: Mode) -> "Pack":
+        """The pack with a mode's weights on its links, and on its unnamed nodes and edges."""
+        if mode.unnamed_weight == 1.0 and not self.has_links:
             return self
-        contents = [
-            msgspec.structs.replace(content, weight=link_weight) if content.weight == UNWEIGHED else content
-            for content in self.edge_classes.contents
-        ]
-        return replace(self, edge_classes=Classes(contents))
+        nodes, edges = (_weighed(classes, mode) for classes in (self.node_classes, self.edge_classes))
+        return replace(self, node_classes=nodes, edge_classes=edges)
 
     def arrays(self, graph: int) -> tuple[np.ndarray, np.ndarray]:
         """One graph's nodes and edges, as a solver takes them."""
@@ -176,6 +173,16 @@ def cache_key() -> str:
     """Names the code that makes a pack, so that a release which would make another one rebuilds it."""
     makers = ("library/pack.py", "measures/content.py", "measures/hierarchy.py", "measures/view.py")
     return hashlib.sha256(b"".join(files("graphkin").joinpath(name).read_bytes() for name in makers)).hexdigest()
+
+
+def _weighed(classes: Classes, mode: Mode) -> Classes:
+    contents = list(classes.contents)
+    for at, content in enumerate(contents):
+        if content.weight == UNWEIGHED:
+            contents[at] = msgspec.structs.replace(content, weight=mode.link_weight)
+        elif is_unnamed(content):
+            contents[at] = msgspec.structs.replace(content, weight=content.weight * mode.unnamed_weight)
+    return Classes(contents)
 
 
 def _joined(arrays: list[np.ndarray], empty: np.ndarray) -> np.ndarray:

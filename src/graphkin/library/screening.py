@@ -96,6 +96,8 @@ class Screen:
             return their_nodes + their_edges + (nodes + edges)
         if options.contains:
             return np.full(len(their_nodes), nodes + edges)
+        if options.recipe.divisor == "mean":
+            return ((their_nodes + their_edges) + (nodes + edges)) / 2
         return np.maximum(their_nodes, nodes) + np.maximum(their_edges, edges)
 
     def gain_for(self, similarity: float, totals: Any) -> Any:
@@ -114,9 +116,10 @@ class Screen:
                 deletions = np.array([options.node_delete, options.edge_delete])
                 gains = (deletions + np.array([options.node_insert, options.edge_insert])) @ paired
                 totals = self.totals(*deletions * self.sizes[shape])
-            else:  # a pair gains at most 1, and at most the mean of its weights, or with `contains` the query's
+            else:  # a weight is at most 1, and a pair gains at most the mean of its two, or with `contains` the query's
                 ours = self._sums[:, [shape]]
-                gains = np.minimum(paired, ours if options.contains else (ours + self._sums) / 2).sum(axis=0)
+                theirs = ours if options.contains else self._sums
+                gains = (np.minimum(paired, ours) + np.minimum(paired, theirs)).sum(axis=0) / 2
                 totals = self.totals(*ours[:, 0])
             reached |= gains >= self.gain_for(similarity, totals) - _TIE - _LEAD * totals
         return reached[self.shapes]

@@ -18,6 +18,7 @@ class Shelf:
     def __init__(self, items: Iterable[Graph | Record] = (), packs: Mapping["Mode", "Pack"] | None = None) -> None:
         self._items = list(items)
         self._packs = dict(packs or {})
+        self._weighed: dict[Mode, Pack] = {}
 
     def __len__(self) -> int:
         return len(self._items)
@@ -43,15 +44,21 @@ class Shelf:
 
     def pack(self, mode: "Mode") -> "Pack":
         """The graphs as a hierarchy mode sees them."""
+        if mode not in self._weighed:
+            self._weighed[mode] = self._unweighed(mode) if mode.separate else self._unweighed(mode).weighed(mode)
+        return self._weighed[mode]
+
+    def _unweighed(self, mode: "Mode") -> "Pack":
+        """The pack that serves every mode which differs from this one only in its weights."""
         from graphkin.library.pack import STORED_MODE, UNWEIGHED, Pack
 
-        key = mode if mode.separate else mode._replace(link_weight=UNWEIGHED)
-        if key not in self._packs:
-            across = None if mode.separate else self._packs.get(STORED_MODE)
-            if across is not None and not across.has_links:  # then all modes see the same
+        if not mode.separate:
+            mode, across = mode._replace(link_weight=UNWEIGHED, unnamed_weight=1.0), self._packs.get(STORED_MODE)
+            if mode not in self._packs and across is not None and not across.has_links:  # then all modes see the same
                 return across
-            self._packs[key] = Pack.of(self, key)
-        return self._packs[key] if key == mode else self._packs[key].weighed(mode.link_weight)
+        if mode not in self._packs:
+            self._packs[mode] = Pack.of(self, mode)
+        return self._packs[mode]
 
     def take(self, positions: Sequence[int]) -> "Shelf":
         """The graphs at these positions."""
@@ -66,8 +73,8 @@ class Shelf:
             return shelves[0]
         packs = {}
         for mode, pack in max(shelves, key=len, default=cls())._packs.items():
-            packs[mode] = pack.join([shelf.pack(mode) for shelf in shelves])
+            packs[mode] = pack.join([shelf._unweighed(mode) for shelf in shelves])
         return cls([item for shelf in shelves for item in shelf._items], packs)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_items": self._items, "_packs": self._packs}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shelf, (self._items, self._packs)

@@ -24,6 +24,7 @@ class Mode(NamedTuple):
     separate: bool = False
     """Give each node and edge a class of its own, as a cost function may look at more than content."""
     link_weight: float = 1.0
+    unnamed_weight: float = 1.0
 
 
 def view_of(graph: Graph, mode: Mode) -> View:
@@ -37,21 +38,21 @@ def view_of(graph: Graph, mode: Mode) -> View:
 def new_view(graph: Graph, mode: Mode) -> View:
     """As `view_of`, without keeping the view."""
     if mode.hierarchy == "across":
-        return _plain_view(graph, graph.nodes, with_links(graph, mode.link_weight), mode.separate)
+        return _plain_view(graph, graph.nodes, with_links(graph, mode.link_weight), mode)
     if mode.hierarchy == "flat":
         graph = flatten(graph, mode.depth)
     edges = _edges_by_level(graph, mode.link_weight)
     if mode.hierarchy == "attribute":
-        return _plain_view(graph, graph.children[None], edges[None], mode.separate)
-    return _nested_view(graph, edges, mode.separate)
+        return _plain_view(graph, graph.children[None], edges[None], mode)
+    return _nested_view(graph, edges, mode)
 
 
-def _plain_view(graph: Graph, nodes: Sequence[Node], edges: Sequence[Edge], separate: bool) -> View:
+def _plain_view(graph: Graph, nodes: Sequence[Node], edges: Sequence[Edge], mode: Mode) -> View:
     return assemble(
         nodes,
         edges,
-        *numbered(contents_of(nodes, graph.ranges), nodes if separate else None),
-        *numbered(contents_of(edges, graph.ranges), edges if separate else None),
+        *numbered(contents_of(nodes, graph.ranges, mode.unnamed_weight), nodes if mode.separate else None),
+        *numbered(contents_of(edges, graph.ranges, mode.unnamed_weight), edges if mode.separate else None),
     )
 
 
@@ -111,7 +112,7 @@ class _Machine(NamedTuple):
     edge_contents: list[Content]
 
 
-def _nested_view(graph: Graph, edges: dict[str | None, list[Edge]], separate: bool) -> View:
+def _nested_view(graph: Graph, edges: dict[str | None, list[Edge]], mode: Mode) -> View:
     """The top level, where a composite's class holds a hash of its sub-machine. Built from the deepest tier up."""
     composites: list[list[str | None]] = [[None]]
     while composites[-1]:
@@ -122,24 +123,24 @@ def _nested_view(graph: Graph, edges: dict[str | None, list[Edge]], separate: bo
     for tier in reversed(composites[1:-1]):
         machines = {}
         for composite in tier:
-            machine = _in_order_of_content(_machine(graph, graph.children[composite], edges[composite], hashes))
-            hashes[composite] = f"/{composite}" if separate else _hash(machine)
+            machine = _in_order_of_content(_machine(graph, graph.children[composite], edges[composite], hashes, mode))
+            hashes[composite] = f"/{composite}" if mode.separate else _hash(machine)
             machines[hashes[composite]] = machine
-        views = [view for batch in _batches(machines.values()) for view in _views(batch, separate)]
+        views = [view for batch in _batches(machines.values()) for view in _views(batch, mode.separate)]
         tiers.append(dict(zip(machines, views, strict=True)))
-    [view] = _views([_machine(graph, graph.children[None], edges[None], hashes)], separate)
+    [view] = _views([_machine(graph, graph.children[None], edges[None], hashes, mode)], mode.separate)
     view.tiers = tiers[::-1]
     return view
 
 
-def _machine(graph: Graph, nodes: list[Node], edges: list[Edge], hashes: dict[str | None, str]) -> _Machine:
-    contents = contents_of(nodes, graph.ranges)
+def _machine(graph: Graph, nodes: list[Node], edges: list[Edge], hashes: dict[str | None, str], mode: Mode) -> _Machine:
+    contents = contents_of(nodes, graph.ranges, mode.unnamed_weight)
     for at, node in enumerate(nodes):
         if node.id in hashes:
             contents[at] = structs.replace(
                 contents[at], inside=hashes[node.id], own_meaning=keeps_its_own_meaning(node)
             )
-    return _Machine(nodes, edges, contents, contents_of(edges, graph.ranges))
+    return _Machine(nodes, edges, contents, contents_of(edges, graph.ranges, mode.unnamed_weight))
 
 
 def _in_order_of_content(machine: _Machine) -> _Machine:

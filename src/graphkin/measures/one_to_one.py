@@ -75,12 +75,20 @@ class Weighted(OneToOne):
         return self._weighed(super().edge_gains(rows, columns), rows, columns)
 
     def _weighed(self, scores: np.ndarray, rows: Classes, columns: Classes) -> np.ndarray:
-        scores *= rows.weights[:, None] if self.options.contains else (rows.weights[:, None] + columns.weights) / 2
+        if self.options.contains:
+            scores *= rows.weights[:, None]
+        elif self.options.recipe.divisor == "mean":
+            # The arithmetic mean would fill this divisor even where the weights differ.
+            scores *= np.sqrt(rows.weights)[:, None] * np.sqrt(columns.weights)
+        else:
+            scores *= (rows.weights[:, None] + columns.weights) / 2
         return scores
 
     def total(self, a: View, b: View) -> float:
         if self.options.contains:
             return a.node_weight + a.edge_weight
+        if self.options.recipe.divisor == "mean":
+            return ((a.node_weight + a.edge_weight) + (b.node_weight + b.edge_weight)) / 2
         return max(a.node_weight, b.node_weight) + max(a.edge_weight, b.edge_weight)
 
     def gain_for(self, similarity: float, total: float) -> float:

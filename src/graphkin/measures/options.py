@@ -14,6 +14,7 @@ from graphkin.errors import OptionError
 MEASURES = ("default", "weighted", "edit", "correspondence", "attribute")
 HIERARCHIES = ("across", "attribute", "structural", "flat")
 LABELS = ("words", "exact", "levenshtein", "embedding")
+DIVISORS = ("max", "mean")
 PARTS = ("label", "kind", "attributes")
 PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")} | {
     prefix + hierarchy[0].upper(): (measure, hierarchy)
@@ -26,11 +27,13 @@ COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_dele
 MOST_COST = 1_000_000
 """The most that inserting or deleting may cost. Beyond it, rounding would hide differences of ordinary size."""
 TUNED_PART_WEIGHTS = (0.5, 0.3, 0.2)
-TUNED_EDGE_STRUCTURE = 0.6
+TUNED_EDGE_STRUCTURE = 0.5
 TUNED_LINK_WEIGHT = 0.2
+TUNED_UNNAMED_WEIGHT = 0.5
 
 _ONLY_FOR = {
     "contains": "weighted",
+    "divisor": "weighted",
     "threshold": "correspondence",
     "split_cost": "correspondence",
     "use_weights": "correspondence",
@@ -49,6 +52,8 @@ class Recipe(NamedTuple):
     part_weights: tuple[float, ...]
     edge_structure: float
     link_weight: float
+    unnamed_weight: float
+    divisor: str
     paper: bool
     """One of the paper's ten: nodes that both have attributes are compared by them alone."""
     tuned: bool
@@ -92,6 +97,10 @@ class Options:
     )
     edge_structure: float | None = _option(None, "The share of an edge's similarity earned for joining paired nodes.")
     link_weight: float | None = _option(None, "The weight of the links for nesting, child order and initial states.")
+    unnamed_weight: float | None = _option(
+        None, "Multiplies the weight of each node and edge that has no label, or only its kind as its label."
+    )
+    divisor: str | None = _option(None, "For weighted: divide by the max or the mean of the two graphs' weights.")
     node_insert: Cost = _option(1.0, "For edit: the cost of inserting a node.")
     node_delete: Cost = _option(1.0, "For edit: the cost of deleting a node.")
     node_relabel: Cost = _option(1.0, "For edit: relabelling a node costs this times (1 - similarity).")
@@ -136,8 +145,12 @@ class Options:
         part_weights = _checked_part_weights(self.part_weights or (TUNED_PART_WEIGHTS if tuned else (1, 1, 1)))
         structure = _share("edge_structure", self.edge_structure, TUNED_EDGE_STRUCTURE if tuned else 0.0)
         link_weight = _share("link_weight", self.link_weight, TUNED_LINK_WEIGHT if tuned else 1.0)
+        unnamed = _share("unnamed_weight", self.unnamed_weight, TUNED_UNNAMED_WEIGHT if tuned else 1.0)
+        divisor = _choice("divisor", self.divisor, DIVISORS, "mean" if tuned else "max")
         functions = any(callable(getattr(self, cost)) for cost in COSTS)
-        return Recipe(measure, hierarchy, labels, part_weights, structure, link_weight, paper, tuned, functions)
+        return Recipe(
+            measure, hierarchy, labels, part_weights, structure, link_weight, unnamed, divisor, paper, tuned, functions
+        )
 
     def _check_numbers(self) -> None:
         _check_number("threshold", self.threshold, most=1)
@@ -159,8 +172,11 @@ class Options:
                 raise OptionError(f"{name} applies to the {measure} measure, not to {recipe.measure}")
         if self.depth is not None and recipe.hierarchy != "flat":
             raise OptionError(f"depth applies to the flat hierarchy, not to {recipe.hierarchy}")
-        if self.link_weight is not None and not (recipe.measure == "weighted" or self.use_weights):
-            raise OptionError(f"link_weight applies where weights count, and the {recipe.measure} measure ignores them")
+        for name in ("link_weight", "unnamed_weight"):
+            if getattr(self, name) is not None and not (recipe.measure == "weighted" or self.use_weights):
+                raise OptionError(f"{name} applies where weights count, and the {recipe.measure} measure ignores them")
+        if self.divisor is not None and self.contains:
+            raise OptionError("divisor does not apply with contains, which divides by the first graph's weight")
         if self.pins and recipe.measure == "attribute":
             raise OptionError("pins do not apply to the attribute measure, which pairs no nodes")
 

@@ -41,11 +41,27 @@ class View(Struct, gc=False):
         )
 
 
-def contents_of(elements: Sequence[Node] | Sequence[Edge], ranges: Ranges) -> list[Content]:
+def contents_of(
+    elements: Sequence[Node] | Sequence[Edge], ranges: Ranges, unnamed_weight: float = 1.0
+) -> list[Content]:
     """The class of each node or edge."""
+    discount = unnamed_weight != 1.0
     return [
-        Content(x.label, x.kind, values_of(x.attributes, ranges) if x.attributes else (), x.weight) for x in elements
+        Content(
+            x.label,
+            x.kind,
+            values_of(x.attributes, ranges) if x.attributes else (),
+            x.weight * unnamed_weight if discount and is_unnamed(x) else x.weight,
+        )
+        for x in elements
     ]
+
+
+def is_unnamed(element: Node | Edge | Content) -> bool:
+    """Whether its label says no more than its kind. Links have a weight of their own, and do not count."""
+    if element.label:
+        return element.kind != "" and element.label.lower() == element.kind.lower()
+    return element.kind not in LINKS
 
 
 def numbered(contents: list[Content], elements: Sequence[Any] | None = None) -> tuple[list[int], Classes]:
@@ -77,6 +93,6 @@ def assemble(
         np.array(columns, np.int32).reshape(-1, 3),
         node_classes,
         edge_classes,
-        sum([node.weight for node in nodes]),
-        sum([edge.weight for edge in edges]),
+        sum([node_classes.contents[at].weight for at in node_numbers]),
+        sum([edge_classes.contents[at].weight for at in edge_numbers]),
     )
