@@ -69,14 +69,11 @@ class Screen:
         self.node_rows = _Rows(measure.node_gains, pack.node_classes, keep)
         self.edge_rows = _Rows(measure.edge_gains, pack.edge_classes, keep)
         self.class_amounts = self.amounts(pack, "insert")
-        sizes = np.diff(pack.node_start), np.diff(pack.edge_start)
-        sums = [
-            _sums(amounts[classes], start)
-            for amounts, (start, classes) in zip(self.class_amounts, pack.sides, strict=True)
-        ]
+        outline = _outline(pack, self.class_amounts)
+        sizes, sums = outline[:2], outline[2:]
         self.compiled = measure.one_to_one and len(pack) >= FEWEST_FOR_KERNELS
         self.elements = sizes[0] + sizes[1] + 1
-        samples, self.shapes = _distinct_rows([*sizes, *sums])
+        samples, self.shapes = _distinct_rows(outline)
         self.sizes = np.column_stack([size[samples] for size in sizes])
         self._sums = np.array([column[samples] for column in sums])
 
@@ -104,23 +101,20 @@ class Screen:
         """The gain at which a similarity above 0 is reached."""
         return self.measure.gain_for(similarity, totals) if self.measure.one_to_one else similarity * totals
 
-    def within_reach(self, queries: np.ndarray, similarity: float) -> np.ndarray:
-        """bool[graphs]: which may reach a similarity with one of the pack's own graphs, going by size alone."""
+    def within_reach(self, queries: Pack, similarity: float) -> np.ndarray:
+        """bool[graphs]: which may reach a similarity with some query, going by size alone. This needs no tables."""
         options = self.measure.options
         if similarity <= 0.0 or not self.measure.one_to_one or options.recipe.cost_functions:
             return np.ones(len(self.pack), np.bool_)
         reached = np.zeros(len(self.sizes), np.bool_)
-        for shape in np.unique(self.shapes[queries]):
-            paired = np.minimum(self.sizes, self.sizes[shape]).T
+        for shape in set(zip(*_outline(queries, self.amounts(queries, "delete")), strict=True)):
+            paired, ours = np.minimum(self.sizes, shape[:2]).T, np.array(shape[2:])[:, None]
             if options.recipe.measure == "edit":
-                deletions = np.array([options.node_delete, options.edge_delete])
-                gains = (deletions + np.array([options.node_insert, options.edge_insert])) @ paired
-                totals = self.totals(*deletions * self.sizes[shape])
+                gains = [options.node_delete + options.node_insert, options.edge_delete + options.edge_insert] @ paired
             else:  # a weight is at most 1, and a pair gains at most the mean of its two, or with `contains` the query's
-                ours = self._sums[:, [shape]]
                 theirs = ours if options.contains else self._sums
                 gains = (np.minimum(paired, ours) + np.minimum(paired, theirs)).sum(axis=0) / 2
-                totals = self.totals(*ours[:, 0])
+            totals = self.totals(*shape[2:])
             reached |= gains >= self.gain_for(similarity, totals) - _TIE - _LEAD * totals
         return reached[self.shapes]
 
@@ -243,6 +237,12 @@ class Screening:
         if self._measure.one_to_one:
             return self._measure.score_of(Solution(0.0, bound, np.empty(0, np.int32), False), total)
         return Score(0.0, min(bound / total + _LEAD, 1.0), []) if total else Score(1.0, 1.0, [])
+
+
+def _outline(pack: Pack, amounts: tuple[np.ndarray, np.ndarray]) -> list[np.ndarray]:
+    """For each graph: its numbers of nodes and of edges, and the sums of their classes' amounts."""
+    sums = [_sums(of_classes[classes], start) for of_classes, (start, classes) in zip(amounts, pack.sides, strict=True)]
+    return [np.diff(pack.node_start), np.diff(pack.edge_start), *sums]
 
 
 def _sums(values: np.ndarray, start: np.ndarray) -> np.ndarray:

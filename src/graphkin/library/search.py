@@ -40,7 +40,6 @@ class Searcher:
         else:
             self._pack = shelf.pack(self.measure.mode)
             self._screen = Screen(self.measure, self._pack)
-            self._pieces[1] = [(0, self._screen)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Searcher, (self.shelf, self.options)
@@ -57,7 +56,7 @@ class Searcher:
         standings = Standings(goal)
         if goal.k == 0 or len(graphs) == 0:
             return [], []
-        if self.options.recipe.measure == "attribute":
+        if self._screen is None:
             self._score_attributes(query if isinstance(query, Graph) else self.shelf[query], graphs, standings)
             return standings.answer()
         if isinstance(query, Graph):
@@ -65,15 +64,10 @@ class Searcher:
         else:
             packed = self._pack.take([query])
         sifting = Sifting(self.measure, self.shelf, query, standings, len(graphs), cancel, progress)
-        pieces = self._pieces_for(packed)
-        for first, screen in pieces:
-            chosen = graphs
-            if len(pieces) > 1:
-                chosen = graphs[(graphs >= first) & (graphs < first + len(screen.pack))] - first
-            if _cells(packed, screen.pack) > 2 * MOST_CELLS:  # two huge graphs, which `compare` needs no table for
-                sifting.compare_each(first + chosen)
-            elif len(chosen):
-                sifting.sift(Screening(screen, packed), first, chosen)
+        if _cells(packed, self._pack) <= MOST_CELLS:
+            sifting.sift(Screening(self._screen, packed), 0, graphs)
+        else:
+            self._search_in_pieces(packed, graphs, sifting, standings)
         return standings.answer()
 
     def sizes(self, graphs: np.ndarray) -> np.ndarray:
@@ -86,19 +80,34 @@ class Searcher:
         Queries of about one size reach only a band of the library, whose tables are much smaller than the whole's.
         """
         if self._screen is not None:
-            graphs = graphs[self._screen.within_reach(queries, least)[graphs]]
+            expected = self._pack.take(queries)
+            graphs = graphs[self._screen.within_reach(expected, least)[graphs]]
         band = np.union1d(queries, graphs)
         searcher = Searcher(self.shelf.take(band.tolist()), self.options)
         if screen := searcher._screen:
-            expected = self._pack.take(queries)
             screen.node_rows.expect(expected.node_classes)
             screen.edge_rows.expect(expected.edge_classes)
         return searcher, band
 
+    def _search_in_pieces(self, query: Pack, graphs: np.ndarray, sifting: Sifting, standings: Standings) -> None:
+        """Graphs of about the query's size come first, since the bar that they set may spare whole tables."""
+        size = len(query.nodes) + len(query.edges) + 1
+        pieces = [(first, screen, np.abs(np.log(screen.elements / size))) for first, screen in self._pieces_for(query)]
+        for first, screen, gaps in sorted(pieces, key=lambda piece: piece[2].min()):
+            chosen = graphs[(graphs >= first) & (graphs < first + len(screen.pack))] - first
+            chosen = chosen[np.argsort(gaps[chosen], kind="stable")]
+            while len(chosen := chosen[screen.within_reach(query, standings.bar)[chosen]]):
+                if _cells(query, screen.pack) <= 2 * MOST_CELLS:
+                    sifting.sift(Screening(screen, query), first, chosen)
+                    break
+                sifting.compare(first + int(chosen[0]))  # `compare` needs no table for two huge graphs
+                chosen = chosen[1:]
+        sifting.finish()
+
     def _pieces_for(self, query: Pack) -> list[tuple[int, Screen]]:
         """Screens that together cover the library, each with the position of its first graph."""
         pack, cells = self._pack, _cells(query, self._pack)
-        count = min(4 ** math.ceil(math.log(cells / MOST_CELLS, 4)), len(pack)) if cells > MOST_CELLS else 1
+        count = min(4 ** math.ceil(math.log(cells / MOST_CELLS, 4)), len(pack))
         if count not in self._pieces:
             parts = np.array_split(np.arange(len(pack)), count)
             self._pieces[count] = [(int(part[0]), Screen(self.measure, pack.take(part))) for part in parts]

@@ -82,12 +82,16 @@ class Sifting:
             self._best_first(screening, first, graphs, bounds)
         self._report(0)
 
-    def compare_each(self, graphs: np.ndarray) -> None:
-        """Settle these graphs of the library without a screen."""
-        for index in graphs.tolist():
-            self._standings.enter(index, self._compared(index))
-            self._unseen -= 1
-            self._report(0)
+    def compare(self, index: int) -> None:
+        """Settle one graph of the library without a screen."""
+        self._standings.enter(index, self._compared(index))
+        self._unseen -= 1
+        self._report(0)
+
+    def finish(self) -> None:
+        """Count the graphs that were never brought up as settled."""
+        self._unseen = 0
+        self._report(0)
 
     def _best_first(self, screening: Screening, first: int, graphs: np.ndarray, bounds: np.ndarray) -> None:
         """Always work on the highest bound, so that the bar rises early and most graphs need only their first."""
