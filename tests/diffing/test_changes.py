@@ -247,3 +247,12 @@ def test_wrapping_the_root_of_a_subtree_is_one_added_node_and_one_move():
     )
     assert said(a, b) == ['added node Retry: tree="Dock"', "moved node Retry/Go: from the top level, no longer a root"]
     assert said(b, a) == ['removed node Retry: tree="Dock"', "moved node Go: from Retry, now the root of Dock"]
+
+
+@pytest.mark.parametrize("new", ["beep", ("charge", "dock")])
+def test_a_subtree_that_keeps_only_its_place_was_replaced(new):
+    found = gk.diff(tree("first", ("fight", "aim", "shoot"), "last"), tree("first", new, "last"))
+    assert [(change.change, change.size) for change in found.changes] == [
+        ("removed", 3),
+        ("added", 1 if new == "beep" else 2),
+    ]

@@ -7,7 +7,7 @@ from graphkin.diffing.gains import literal_content
 from graphkin.graph import Graph, Node
 from graphkin.labels import LabelSimilarity, split_words
 from graphkin.measures.hierarchy import with_links
-from graphkin.measures.view import CONTAINS, INITIAL
+from graphkin.measures.view import CONTAINS, INITIAL, NEXT
 
 SIMILAR_LABEL = 0.5
 
@@ -53,12 +53,14 @@ def _ties(a: Graph, b: Graph, pairs: dict[str, str], doubtful: set[str]) -> dict
     if not (a.directed and b.directed):
         theirs |= {(target, source, kind) for source, target, kind in theirs if kind != CONTAINS}
     ties: dict[str, set[str]] = {x: set() for x in doubtful}
+    # A composite that keeps nothing but its place was replaced, and is better shown once than child by child.
+    composites = {x for x in doubtful if x in a.children or pairs[x] in b.children}
     for edge in with_links(a):
         if edge.kind != INITIAL and (pairs.get(edge.source), pairs.get(edge.target), edge.kind) in theirs:
-            if edge.source in ties:
-                ties[edge.source].add(edge.target)
-            if edge.target in ties and edge.kind != CONTAINS:
-                ties[edge.target].add(edge.source)
+            ends = [(edge.source, edge.target)] + [(edge.target, edge.source)] * (edge.kind != CONTAINS)
+            for x, other in ends:
+                if x in ties and not (edge.kind == NEXT and x in composites):
+                    ties[x].add(other)
     return ties
 
 
