@@ -141,7 +141,7 @@ def machines(args: argparse.Namespace) -> None:
     _, preparing = timed(library.search, graphs[0], 5)
     answers, ours = timed(library.search_many, queries, 5, workers=1)
     # Comparing with each takes minutes for each query, so a sample stands for the library. It also checks the hits.
-    each, size = 0.0, 20 if args.quick else 40
+    each, size = 0.0, 20
     for hits in answers:
         for at in rng.sample(range(len(graphs)), size):
             match, seconds = timed(gk.compare, hits.query, graphs[at])

@@ -134,7 +134,8 @@ class Screening:
         self._totals = screen.totals(*(sum(amounts.tolist()) for amounts in self._amounts))
         self._size = len(query.nodes) + len(query.edges) + 1
         self._nested, self._directed = bool(query.nested[0]), bool(query.directed[0])
-        self._grain = self._tables.grain if self._measure.one_to_one and not self._nested else 0.0
+        exact = self._measure.one_to_one and not self._nested
+        self._grain = self._tables.grain if exact and self._tables.grain > 20 * _TIE else 0.0
 
     def totals(self, graphs: Any) -> Any:
         """The gain that would make the similarity 1, for one graph or an array of them."""
@@ -146,7 +147,7 @@ class Screening:
             return totals * 0.0 - 1.0
         gain = self._screen.gain_for(similarity, totals)
         gain += strictly * (_TIE + 2 * _LEAD * totals) - (_TIE + _LEAD * totals)
-        if self._grain > 2 * _TIE:
+        if self._grain:
             gain = -(-gain // self._grain) * self._grain - _TIE
         return gain
 
@@ -218,7 +219,7 @@ class Screening:
             directed=self._directed and self._pack.directed[graph],
             budget=budget,
             grain=tables.grain,
-            floor=needed,
+            floor=needed - 0.9 * self._grain,  # no total lies between, and the solver converges faster with room
         )
         if found.proven and found.gain <= needed:
             return None
