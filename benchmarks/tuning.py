@@ -32,11 +32,11 @@ MOST_NODES = 110
 BUDGET = 200
 GRID = {
     "divisor": ["max", "mean"],
-    "unnamed_weight": [0.3, 0.5, 1.0],
+    "unnamed_weight": [0.5, 1.0],
     "link_weight": [0.1, 0.2, 0.4],
-    "edge_structure": [0.5, 0.7],
+    "part_weights": [(0.5, 0.3, 0.2), (0.4, 0.2, 0.4)],
 }
-ABLATIONS = {"divisor": "max", "unnamed_weight": 1, "link_weight": 1, "part_weights": (1, 1, 1)}
+ABLATIONS = {"divisor": "max", "unnamed_weight": 1, "link_weight": 1, "edge_structure": 0}
 DRAWINGS = 15
 """How many of Camunda's diagrams are taken for each process and language."""
 

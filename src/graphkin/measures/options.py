@@ -26,8 +26,8 @@ PAPER_MEASURES: dict[str, tuple[str, str]] = {"ATTR": ("attribute", "attribute")
 COSTS = ("node_insert", "node_delete", "node_relabel", "edge_insert", "edge_delete", "edge_relabel")
 MOST_COST = 1_000_000
 """The most that inserting or deleting may cost. Beyond it, rounding would hide differences of ordinary size."""
-TUNED_PART_WEIGHTS = (0.5, 0.3, 0.2)
-TUNED_EDGE_STRUCTURE = 0.5
+TUNED_PART_WEIGHTS = (0.4, 0.2, 0.4)
+TUNED_EDGE_STRUCTURE = 0.6
 TUNED_LINK_WEIGHT = 0.2
 TUNED_UNNAMED_WEIGHT = 0.5
 
