@@ -129,3 +129,12 @@ def test_small_differences_count_beside_huge_gains(seed):
     problem = (*graphs, node_gain / 100 + 2e6, edge_gain / 100)
     found = solve(*problem, directed=True, budget=Budget())
     assert found.gain == pytest.approx(enumerate_best(problem, True), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_floor_just_under_the_optimum_does_not_stall(seed):
+    problem = random_problem(random.Random(seed), (14, 14), whole=True, density=1.1)
+    best = solve(*problem, directed=False, budget=Budget(), grain=1)
+    tie = solve(*problem, directed=False, budget=Budget(3000), grain=1, floor=best.gain - 1e-6)
+    assert tie.proven
+    assert tie.gain == best.gain

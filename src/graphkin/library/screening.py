@@ -219,7 +219,7 @@ class Screening:
             directed=self._directed and self._pack.directed[graph],
             budget=budget,
             grain=tables.grain,
-            floor=needed - 0.9 * self._grain,  # no total lies between, and the solver converges faster with room
+            floor=needed,
         )
         if found.proven and found.gain <= needed:
             return None

@@ -45,12 +45,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 class _KernelCache(FunctionCache):
     """Numba's cache, which by itself would miss a change to a function that the kernel calls in another file."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._module = function.__module__
-
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        self._cache_file._source_stamp = _source_hash(self._module)
+        self._cache_file._source_stamp = _source_hash()
         # The base class first loads Numba's whole compiler, which takes longer than a small search. Machine code
         # that is already compiled needs only the memory allocator.
         rtsys.initialize(target_context)
@@ -61,19 +57,14 @@ class _KernelCache(FunctionCache):
 
 
 @cache
-def _source_hash(module: str) -> str:
-    """A hash of a module's source and that of every module it takes functions or types from, at any remove."""
-    found = [module, "graphkin.solver.budget"]
-    for name in found:
-        homes = {getattr(value, "__module__", None) or "" for value in vars(sys.modules[name]).values()}
-        found += [home for home in homes if home.startswith("graphkin.") and home not in found]
-    sources = (Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(found))
+def _source_hash() -> str:
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
     return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 @cache
 def _announce_compiling() -> None:
-    print("graphkin: compiling the solver; this happens once and takes some seconds", file=sys.stderr)
+    print("graphkin: compiling a solver; this happens once for each and takes some seconds", file=sys.stderr)
 
 
 @intrinsic

@@ -6,7 +6,7 @@ import numpy as np
 
 from graphkin.solver.branching import FIRST_IMPACT, LEVEL, choose_pair, decide, learn, restore_prices, save_prices
 from graphkin.solver.budget import STOPPED, Budget
-from graphkin.solver.jit import builder, kernel, spend
+from graphkin.solver.jit import builder, inner, kernel, spend
 from graphkin.solver.problem import build
 from graphkin.solver.relaxation import Relaxation, bound, narrowed, prune, relax
 from graphkin.solver.rounding import Incumbent, empty_incumbent, needed, offer, round_off
@@ -145,9 +145,7 @@ def _tighten(state: Relaxation, incumbent: Incumbent, ceiling: float, meter: np.
     while True:
         size = len(state.live) + len(state.links) + state.nodes
         if ceiling < np.inf:  # the very first bound shares gains equally, which settles the easy cases
-            gap = ceiling - max(incumbent.gain[0], incumbent.floor) + incumbent.tolerance
-            gap /= min(state.n, state.nodes - state.n)
-            temperature = max(LEAST_HEAT * gap, HEAT * gap if turn == root else COOLING * temperature)
+            temperature = _temperature(state, incumbent, ceiling, np.inf if turn == root else temperature)
             for _ in range(SWEEPS):
                 if spend(meter, size):
                     sweep(state, temperature)
@@ -165,6 +163,16 @@ def _tighten(state: Relaxation, incumbent: Incumbent, ceiling: float, meter: np.
         lowest, turn = min(lowest, value), turn + 1
         if turn > (ROOT_ROUNDS if root else BRANCH_ROUNDS) and pace <= SLOW * (ceiling - needed(incumbent)):
             return state, ceiling
+
+
+@inner
+def _temperature(state: Relaxation, incumbent: Incumbent, ceiling: float, last: float) -> float:
+    """The temperature of the next round. `last` is that of the round before, or infinite."""
+    gain, size = incumbent.gain[0], min(state.n, state.nodes - state.n)
+    gap = ceiling - max(gain, incumbent.floor) + incumbent.tolerance
+    # A floor just under the ceiling does not mean that the prices are nearly right, so it must not freeze them.
+    start = HEAT * max(gap, min(ceiling - gain, incumbent.scale / 2))
+    return max(LEAST_HEAT * gap / size, COOLING * last if last < np.inf else start / size)
 
 
 @builder
