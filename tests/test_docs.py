@@ -1,7 +1,6 @@
 """The manual's Python examples run, and its links lead somewhere."""
 
 import re
-
 from pathlib import Path
 
 import pytest

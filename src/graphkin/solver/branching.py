@@ -1,5 +1,7 @@
 """Splitting a problem on one pair, which is first fixed and then forbidden."""
 
+from typing import Any
+
 import numpy as np
 
 from graphkin.solver.jit import builder, inner, record
@@ -38,7 +40,7 @@ def choose_pair(state: Relaxation, impact: np.ndarray, rivals: np.ndarray) -> in
 
 
 @inner
-def learn(impact: np.ndarray, pair: np.void, closed_share: float) -> None:
+def learn(impact: np.ndarray, pair: Any, closed_share: float) -> None:
     """Remember what share of the gap was closed by deciding on a pair."""
     for node in (pair.row, pair.column):
         impact[node] += 0.4 * (min(closed_share, 1.0) - impact[node])

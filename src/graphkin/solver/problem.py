@@ -6,6 +6,8 @@ A *lane* is a constraint with a price. Each node has one (it joins at most one p
 of either node (the arc joins at most one link, and only if the pair is chosen).
 """
 
+from typing import Any
+
 import numpy as np
 
 from graphkin.solver.assignment import ENTRY, VERTEX, clear, connect, match
@@ -191,8 +193,8 @@ def _list_links(
 
 @inner
 def _parallel_gain(
-    arc_a: np.void,
-    arc_b: np.void,
+    arc_a: Any,
+    arc_b: Any,
     ends: np.ndarray,
     edge_gain: np.ndarray,
     directed: bool,

@@ -6,6 +6,8 @@ evenly, which is where subgradient methods stall. As the temperature falls the p
 Any prices give a valid bound, so the approximate arithmetic here cannot harm a proof.
 """
 
+from typing import Any
+
 import numpy as np
 
 from graphkin.solver.jit import inlined, inner
@@ -66,7 +68,7 @@ def sweep(state: Relaxation, temperature: float) -> None:
 
 
 @inlined
-def _level(lanes: np.ndarray, pair: np.void, level: float, reach: float) -> float:
+def _level(lanes: np.ndarray, pair: Any, level: float, reach: float) -> float:
     """The logarithm of a pair's use once its lanes have moved, found by Newton's method from its present `level`.
 
     The pair's use is the capacity of all its lanes and grows with each of their prices, so they cannot move
@@ -87,7 +89,7 @@ def _level(lanes: np.ndarray, pair: np.void, level: float, reach: float) -> floa
 
 
 @inlined
-def _move(lane: np.void, step: float) -> float:
+def _move(lane: Any, step: float) -> float:
     """Take a step with Nesterov's momentum, keeping the price at or above 0."""
     settled = max(lane.price + step, 0.0)
     price = max(settled + MOMENTUM * (settled - lane.settled), 0.0)
