@@ -29,7 +29,7 @@ import graphkin as gk
 from benchmarks.pairs import molecule_text
 
 EDIT = {"measure": "edit", "labels": "exact"}
-QUERIES = {"aids": {1: 100, 3: 100, 5: 100, 7: 20}, "pubchem": {3: 100, 5: 100}}
+QUERIES = {"aids": {1: 100, 3: 100, 5: 100, 7: 100}, "pubchem": {3: 100, 5: 100}}
 MACHINES = 10_000
 PARTS = ("molecules", "machines", "tenfold")
 # Runs a command as a child, so that the peak memory is its own.
@@ -109,8 +109,9 @@ def molecules(name: str, args: argparse.Namespace, work: Path) -> None:
 
 
 def two_cores(library: gk.Library, queries: list[gk.Graph], **keywords: Any) -> str:
-    one, two = (timed(library.search_many, queries, workers=n, clock=time.perf_counter, **keywords)[1] for n in (1, 2))
-    return f"two cores: {two:.2f} s against {one:.2f} s on one, {one / two:.2f}x"
+    runs = [timed(library.search_many, queries, workers=n, clock=time.perf_counter, **keywords)[1] for n in (1, 2) * 3]
+    one, two = median(runs[::2]), median(runs[1::2])
+    return f"two cores, median of 3: {two:.2f} s against {one:.2f} s on one, {one / two:.2f}x"
 
 
 def mutated(graph: gk.Graph, rng: random.Random, labels: list[str]) -> gk.Graph:

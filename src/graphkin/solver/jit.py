@@ -88,7 +88,7 @@ def _poll(typing_context: Any, address: Any) -> Any:
 if config.DISABLE_JIT:
     import ctypes
 
-    def _poll(address: int) -> None:  # type: ignore[no-redef]
+    def _poll(address: int) -> None:
         ctypes.cast(int(address), ctypes.py_object).value.poll()
 
 
