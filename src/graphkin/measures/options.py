@@ -112,7 +112,7 @@ class Options:
         None, "The most solver steps for one pair of graphs. If they run out, the best mapping comes with bounds."
     )
     time_limit: float | None = _option(
-        None, "The most seconds for one pair of graphs. Unlike the budget, it makes results depend on the machine."
+        None, "The most seconds for one pair, or one query of a search. It makes results depend on the machine."
     )
 
     def __post_init__(self) -> None:
