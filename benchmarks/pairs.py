@@ -4,8 +4,8 @@ python -m benchmarks.pairs --data FOLDER [--ged PROGRAM] [--seed N] [--quick]
 
 FOLDER holds `molecules/` and `machines/`. PROGRAM is `ged` from GitHub LijunChang/Graph_Edit_Distance. graphkin is
 timed through `compare` on graphs that it has not seen, on one core, after one call that loads its solver. The peers
-report their own time, without loading. Where a peer is slow it gets only the first pairs of a set, and its ratio is to
-graphkin's time on those same pairs. A pair that HiGHS does not finish counts as its time limit.
+report their own time, without loading. HiGHS gets only the first pairs of a set, and its ratio is to graphkin's time
+on those same pairs. A pair that it does not finish counts as its time limit.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from statistics import mean, median
 import graphkin as gk
 from benchmarks import fori
 
-PEER_PAIRS = {10: 100, 15: 100, 20: 30}
+ASTAR_SIZES = (10, 15, 20)
 PROGRAM_PAIRS = {30: 10}
 PROGRAM_SECONDS = 30.0
 
@@ -65,11 +65,10 @@ def summary(matches: list[gk.Match], seconds: list[float]) -> str:
 def molecule_row(name: str, size: int, pairs: Pairs, ged: str | None, share: float) -> str:
     matches, seconds = timed(pairs, measure="edit", labels="exact")
     peer = ""
-    if ged and size in PEER_PAIRS:
-        count = max(1, int(PEER_PAIRS[size] * share))
-        distances, total = astar(ged, pairs[:count])
-        assert distances == [match.distance for match in matches[:count]], "AStar-BMao disagrees"
-        peer = f"AStar-BMao, {count} pairs: {total / count * 1e3:,.2f} ms, {total / sum(seconds[:count]):,.1f}x"
+    if ged and size in ASTAR_SIZES:
+        distances, total = astar(ged, pairs)
+        assert distances == [match.distance for match in matches], "AStar-BMao disagrees"
+        peer = f"AStar-BMao: {total / len(pairs) * 1e3:,.2f} ms, {total / sum(seconds):,.1f}x"
     elif size in PROGRAM_PAIRS:
         count = max(1, int(PROGRAM_PAIRS[size] * share))
         results = [fori.edit_distance(a, b, PROGRAM_SECONDS) for a, b in pairs[:count]]

@@ -138,3 +138,27 @@ def test_a_floor_just_under_the_optimum_does_not_stall(seed):
     tie = solve(*problem, directed=False, budget=Budget(3000), grain=1, floor=best.gain - 1e-6)
     assert tie.proven
     assert tie.gain == best.gain
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_dense_problems_that_need_branching_agree_with_enumeration(seed):
+    rng, size = np.random.default_rng(seed), 8
+    ends = [np.argwhere(rng.random((size, size)) < 0.45) for _ in "ab"]
+    a_edges, b_edges = (np.column_stack([pairs, np.arange(len(pairs))]).astype(np.int32, order="C") for pairs in ends)
+    node_gain, edge_gain = rng.random((size, size)) / 4, 0.5 + rng.random((len(a_edges), len(b_edges))) / 2
+    edge_at = np.full((size, size), -1)
+    edge_at[b_edges[:, 0], b_edges[:, 1]] = b_edges[:, 2]
+    mappings = np.array(list(itertools.permutations(range(size))))
+    partners = edge_at[mappings[:, a_edges[:, 0]], mappings[:, a_edges[:, 1]]]
+    totals = node_gain[np.arange(size), mappings].sum(axis=1)
+    totals += np.where(partners >= 0, edge_gain[a_edges[:, 2], partners], 0).sum(axis=1)
+
+    nodes = np.arange(size, dtype=np.int32)
+    problem = nodes, a_edges, nodes, b_edges, node_gain, edge_gain
+    for floor in (-1, totals.max() - 1e-6, totals.max() - 1):
+        found = solve(*problem, directed=True, budget=Budget(), floor=floor)
+        assert found.proven
+        assert found.gain == pytest.approx(totals.max(), abs=1e-7)
+    for steps in (5, 20, 60):
+        found = solve(*problem, directed=True, budget=Budget(steps))
+        assert found.gain - 1e-7 <= totals.max() <= found.upper + 1e-7
