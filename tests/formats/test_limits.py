@@ -132,3 +132,14 @@ def test_too_many_nodes_are_refused(wrap):
 def test_too_many_arrows_are_refused_before_any_is_read(opening):
     with pytest.raises(gk.GraphkinError, match="limit of 2,000,000 edges"):
         parse(opening + "? " + "a --> b;" * 2_000_001)
+
+
+def test_json_nesting_counts_only_brackets_outside_strings():
+    def machine(label, levels):
+        value = "[" * levels + "]" * levels
+        return f'{{"nodes": [{{"id": "a", "label": "{label}"}}], "attributes": {{"x": {value}}}}}'.encode()
+
+    label = gk.read("a.json", data=machine('\\\\\\"' + "[{" * 500 + "\\\\", 3)).nodes[0].label
+    assert label == '\\"' + "[{" * 500 + "\\"
+    with pytest.raises(gk.GraphkinError, match="limit of 420 levels"):
+        gk.read("a.json", data=machine("]" * 500 + "\\\\", 500))

@@ -1,14 +1,19 @@
 """JSON, with the line of each fault. A key that is given twice is a fault, for one of its values would be lost."""
 
 import re
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+
+from graphkin.graph.limits import MAX_NESTING
 
 if TYPE_CHECKING:
     from graphkin.formats.source import Source
 
 _KEY_OR_BRACE = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEP = {bracket: 1 if bracket in b"[{" else -1 for bracket in b"[]{}"}
 _REMARKS = ("", "//", "#", "_comment", "$comment", "comment", "Comment")
 """JSON has no comments, so authors write them under these keys, as often as they need."""
 
@@ -16,6 +21,8 @@ _REMARKS = ("", "//", "#", "_comment", "$comment", "comment", "Comment")
 def parse_json(source: "Source") -> Any:
     """The document in a file."""
     text = source.text
+    if _too_deep(text):
+        raise source.error(f"values are nested deeper than the limit of {MAX_NESTING} levels")
     try:
         document = msgspec.json.decode(text)
     except msgspec.DecodeError as error:
@@ -24,6 +31,15 @@ def parse_json(source: "Source") -> Any:
     if msgspec.json.encode(document).count(b":") != text.count(":") or "\\u003a" in text or "\\u003A" in text:
         _check_keys(source)
     return document
+
+
+def _too_deep(text: str) -> bool:
+    """How deep a parser may recurse differs between Python versions, so the brackets outside strings are counted."""
+    if text.count("[") + text.count("{") <= MAX_NESTING:
+        return False
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    return max(accumulate(map(_STEP.__getitem__, brackets)), default=0) > MAX_NESTING
 
 
 def _malformed(source: "Source", message: str) -> Exception:

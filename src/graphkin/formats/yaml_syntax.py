@@ -8,12 +8,11 @@ from ruamel.yaml import YAML, YAMLError, events
 
 from graphkin.errors import ReadError
 from graphkin.graph.document import as_text
-from graphkin.graph.limits import MAX_DEPTH
+from graphkin.graph.limits import MAX_NESTING
 
 if TYPE_CHECKING:
     from graphkin.formats.source import Source
 
-MAX_NESTING = 2 * MAX_DEPTH + 20
 """A level of states is a mapping inside a list or another mapping."""
 MAX_ALIASED = 1_000_000
 """Values that aliases may stand for in all, where text counts once for each `CHARACTERS_PER_VALUE`."""

@@ -4,6 +4,8 @@ from graphkin.errors import InvalidGraphError
 
 MAX_DEPTH = 200
 """Levels of nodes inside nodes."""
+MAX_NESTING = 2 * MAX_DEPTH + 20
+"""Levels of values in JSON or YAML, where a level of nodes takes two."""
 MAX_NODES = 500_000
 MAX_EDGES = 2_000_000
 
