@@ -13,7 +13,6 @@ from graphkin.graph.limits import MAX_NESTING
 if TYPE_CHECKING:
     from graphkin.formats.source import Source
 
-"""A level of states is a mapping inside a list or another mapping."""
 MAX_ALIASED = 1_000_000
 """Values that aliases may stand for in all, where text counts once for each `CHARACTERS_PER_VALUE`."""
 CHARACTERS_PER_VALUE = 64
