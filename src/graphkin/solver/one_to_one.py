@@ -19,6 +19,7 @@ ALL_PAIRS = np.empty((0, 2), np.int32)
 SWEEPS = 7
 HEAT, LEAST_HEAT, COOLING = 0.2, 0.006, 0.83
 ROOT_ROUNDS, BRANCH_ROUNDS = 9, 2  # before slow progress may lead to branching
+MARGIN = 3.0  # in temperatures: how far a node's smooth price may lie above its exact one
 SLOW = 0.14  # the share of the gap that a round should close
 
 
@@ -149,7 +150,7 @@ def _tighten(state: Relaxation, incumbent: Incumbent, ceiling: float, meter: np.
             for _ in range(SWEEPS):
                 if spend(meter, size):
                     sweep(state, temperature)
-        value = bound(state)
+        value = bound(state, np.inf if turn % 4 == 2 else MARGIN * temperature)  # exact now and then
         ceiling = min(ceiling, value)
         if ceiling >= needed(incumbent):
             round_off(state, incumbent, ceiling, len(state.links) + turn)

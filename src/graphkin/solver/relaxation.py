@@ -60,8 +60,13 @@ def narrowed(whole: Relaxation, pairs: int, links: int) -> Relaxation:
 
 
 @inner
-def bound(state: Relaxation) -> float:
-    """The best assignment over stars under the present shares. Leaves each open pair's loss."""
+def bound(state: Relaxation, margin: float) -> float:
+    """Prices that cover the best assignment over stars under the present shares. Leaves each open pair's loss.
+
+    With an infinite `margin`, the smaller graph's nodes choose partners from nothing. Otherwise they start at their
+    smooth prices less the margin and are chosen, which takes far fewer steps. One that finds no partner at that price
+    only loosens the bound.
+    """
     pairs, lanes, vertices, entries = state.pairs, state.lanes, state.vertices, state.entries
     clear(vertices, np.int64(0), state.nodes)
     for p in state.live:
@@ -72,11 +77,18 @@ def bound(state: Relaxation) -> float:
         connect(vertices, entries, index, link.p_a, link.p_b, (link.gain + lead) / 2)
         connect(vertices, entries, index + 1, link.q_a, link.q_b, (link.gain - lead) / 2)
         index += 2
+    a_chooses = (2 * state.n <= state.nodes) == (margin == np.inf)
     for p in state.live:
         pair = pairs[p]
         star = pair.gain + match(vertices, entries, np.int64(pair.start), np.int64(pair.middle))
-        connect(vertices, entries, np.int64(p), pair.row, pair.column, star)
-    total = match(vertices, entries, np.int64(0), state.n)
+        chooser, offered = (pair.row, pair.column) if a_chooses else (pair.column, pair.row)
+        connect(vertices, entries, np.int64(p), chooser, offered, star)
+    total = 0.0
+    for node in range(state.nodes):
+        if (node < state.n) != a_chooses:
+            vertices[node].price = max(lanes[node].settled - margin, 0.0)
+            total += vertices[node].price
+    total += match(vertices, entries, 0 if a_chooses else state.n, state.n if a_chooses else state.nodes)
     for p in state.live:
         pairs[p].loss = vertices[pairs[p].row].price + vertices[pairs[p].column].price - entries[p].weight
     return total

@@ -143,13 +143,13 @@ def _take_likely(state: Relaxation, incumbent: Incumbent, seed: int) -> float:
 
 @inner
 def _fill_gaps(state: Relaxation, chosen: np.ndarray) -> float:
-    """Give each node of A that has none the free partner that earns most and loses least of the bound."""
+    """Give each node that has none the free partner that earns most and loses least of the bound."""
     total = 0.0
-    for i in range(state.n):
-        best, top, p = -1, -np.inf, state.vertices[i].first
-        while p >= 0 and chosen[i] < 0:
+    for node in range(state.nodes):
+        best, top, p = -1, -np.inf, state.vertices[node].first
+        while p >= 0 and chosen[node] < 0:
             pair = state.pairs[np.uint32(p)]
-            if chosen[pair.column] < 0 and pair.support - pair.loss > top:
+            if chosen[pair.row] < 0 and chosen[pair.column] < 0 and pair.support - pair.loss > top:
                 best, top = np.int64(p), pair.support - pair.loss
             p = state.entries[np.uint32(p)].next
         total += _toggle(state, chosen, best, 1.0)
@@ -168,11 +168,7 @@ def _swap(state: Relaxation, chosen: np.ndarray) -> float:
             change = pair.support - (pairs[own].support if own >= 0 else 0.0)
             if own == p or change < 0.0:
                 continue
-            other = -1  # the pair of the two nodes that lose their partners
-            if own >= 0 and rival >= 0:
-                other = np.int64(state.vertices[pairs[rival].row].first)
-                while other >= 0 and pairs[np.uint32(other)].column != pairs[own].column:
-                    other = np.int64(state.entries[np.uint32(other)].next)
+            other = _pair_of(state, pairs[rival].row, pairs[own].column) if own >= 0 and rival >= 0 else -1
             change += (pairs[other].support if other >= 0 else 0.0) - (pairs[rival].support if rival >= 0 else 0.0)
             if change >= 0.0:
                 total += _toggle(state, chosen, own, -1.0) + _toggle(state, chosen, rival, -1.0)
@@ -180,3 +176,12 @@ def _swap(state: Relaxation, chosen: np.ndarray) -> float:
         if total <= before:
             break
     return total
+
+
+@inner
+def _pair_of(state: Relaxation, row: int, column: int) -> int:
+    """The open pair of two nodes, or -1. Only the nodes of one graph have lists."""
+    p = max(state.vertices[row].first, state.vertices[column].first)
+    while p >= 0 and (state.pairs[np.uint32(p)].row != row or state.pairs[np.uint32(p)].column != column):
+        p = state.entries[np.uint32(p)].next
+    return np.int64(p)
