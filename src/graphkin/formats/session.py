@@ -48,7 +48,7 @@ class Session:
     def load(self, path: str, *, in_folder: bool = False, data: bytes | None = None) -> Loaded:
         """Read one file, or `data` in its place. Raises NotAMachineError if it is about something else."""
         unit = self._units.get(os.path.abspath(path)) if data is None else None
-        with _collector_paused(), open_source(path, expand=self.expand, data=data) as source:
+        with _collector_paused(), open_source(path, data=data) as source:
             entry = table.named(unit.format) if unit else self._format_of(source, in_folder)
             reader = _reader(entry)
             if hasattr(reader, "read"):

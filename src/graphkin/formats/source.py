@@ -28,11 +28,9 @@ STDIN = "-"
 class Source:
     """A file that is being read. Each view of it is made once, on first use."""
 
-    def __init__(self, stream: BufferedIOBase, path: str, *, expand: bool = True) -> None:
+    def __init__(self, stream: BufferedIOBase, path: str) -> None:
         self._stream = stream
         self.path = path
-        self.expand = expand
-        """Whether references to other machines are to be replaced by their content."""
         self.name, self.extension = split_name("stdin" if path == STDIN else path)
         self.head = self._take(HEAD_BYTES)
 
@@ -132,7 +130,7 @@ def split_name(path: str) -> tuple[str, str]:
 
 
 @contextmanager
-def open_source(path: str, *, expand: bool = True, data: bytes | None = None) -> Iterator[Source]:
+def open_source(path: str, *, data: bytes | None = None) -> Iterator[Source]:
     """Open a file, standard input, or `data` under the name `path`. Faults found inside get the file's name."""
     with ExitStack() as stack:
         try:
@@ -151,7 +149,7 @@ def open_source(path: str, *, expand: bool = True, data: bytes | None = None) ->
             from gzip import GzipFile
 
             stream = stack.enter_context(GzipFile(fileobj=file, mode="rb"))
-        source = Source(stream, path, expand=expand)
+        source = Source(stream, path)
         try:
             yield source
         except InvalidGraphError as error:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from graphkin.errors import OptionError
-from graphkin.labels.spelling import equality_matrix
+from graphkin.labels.texts import equality_matrix
 from graphkin.labels.words import SAME_WORDS, split_words
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

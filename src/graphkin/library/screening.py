@@ -9,6 +9,7 @@ import numpy as np
 from graphkin.library.pack import Pack
 from graphkin.measures.content import Classes, Content
 from graphkin.measures.measure import Score
+from graphkin.measures.one_to_one import TIE
 from graphkin.measures.tables import Grain, Tables, grain_of
 from graphkin.solver.budget import Budget
 from graphkin.solver.one_to_one import Solution, solve
@@ -20,8 +21,6 @@ FEWEST_FOR_KERNELS = 64
 _MOST_CELLS_KEPT = 1 << 23
 _MOST_SCREENED = 1 << 21
 """Beyond this `size`, stars take too much time and memory, and are left to the solver."""
-_TIE = 1e-6
-"""A gain this far below the wanted one is still sought, so that rounding cannot lose a tie."""
 _LEAD = 1e-11
 """A gain beats another only by more than this share of the total."""
 
@@ -64,10 +63,8 @@ class Screen:
 
     def __init__(self, measure: Any, pack: Pack) -> None:
         self.measure, self.pack = measure, pack
-        recipe = measure.options.recipe
-        keep = isinstance(recipe.labels, str) and not recipe.cost_functions
-        self.node_rows = _Rows(measure.node_gains, pack.node_classes, keep)
-        self.edge_rows = _Rows(measure.edge_gains, pack.edge_classes, keep)
+        self.node_rows = _Rows(measure.node_gains, pack.node_classes, measure.built_in)
+        self.edge_rows = _Rows(measure.edge_gains, pack.edge_classes, measure.built_in)
         self.class_amounts = self.amounts(pack, "insert")
         outline = _outline(pack, self.class_amounts)
         sizes, sums = outline[:2], outline[2:]
@@ -115,7 +112,7 @@ class Screen:
                 theirs = ours if options.contains else self._sums
                 gains = (np.minimum(paired, ours) + np.minimum(paired, theirs)).sum(axis=0) / 2
             totals = self.totals(*shape[2:])
-            reached |= gains >= self.gain_for(similarity, totals) - _TIE - _LEAD * totals
+            reached |= gains >= self.gain_for(similarity, totals) - TIE - _LEAD * totals
         return reached[self.shapes]
 
 
@@ -135,7 +132,7 @@ class Screening:
         self._size = len(query.nodes) + len(query.edges) + 1
         self._nested, self._directed = bool(query.nested[0]), bool(query.directed[0])
         exact = self._measure.one_to_one and not self._nested
-        self._grain = self._tables.grain if exact and self._tables.grain > 20 * _TIE else 0.0
+        self._grain = self._tables.grain if exact and self._tables.grain > 20 * TIE else 0.0
 
     def totals(self, graphs: Any) -> Any:
         """The gain that would make the similarity 1, for one graph or an array of them."""
@@ -146,9 +143,9 @@ class Screening:
         if similarity <= 0.0:
             return totals * 0.0 - 1.0
         gain = self._screen.gain_for(similarity, totals)
-        gain += strictly * (_TIE + 2 * _LEAD * totals) - (_TIE + _LEAD * totals)
+        gain += strictly * (TIE + 2 * _LEAD * totals) - (TIE + _LEAD * totals)
         if self._grain:
-            gain = -(-gain // self._grain) * self._grain - _TIE
+            gain = -(-gain // self._grain) * self._grain - TIE
         return gain
 
     def similarities(self, gains: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -207,7 +204,7 @@ class Screening:
         """The best score found within the budget, or None if the needed gain is proven to be out of reach."""
         query, tables = self._query, self._tables
         nodes, edges = self._pack.arrays(graph)
-        if bound >= total - _TIE and self._is_copy(nodes, edges, total):
+        if bound >= total - TIE and self._is_copy(nodes, edges, total):
             return self._measure.score_of(Solution(total, total, np.arange(len(nodes)), True), total)
         found = solve(
             query.nodes,

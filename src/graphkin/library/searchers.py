@@ -12,8 +12,8 @@ from graphkin.library.shelf import Shelf
 from graphkin.library.sweep import Sweep
 from graphkin.library.vectors import load_vectors
 from graphkin.measures import Options
+from graphkin.measures.comparison import PLAIN_TYPES
 
-_PLAIN_VALUES = {str, int, float, bool, type(None)}
 _MOST_KEPT = 4
 
 
@@ -28,8 +28,7 @@ class Searchers:
     def searcher(self, keywords: dict[str, Any]) -> Searcher:
         """The searcher for these measure options."""
         types = tuple(map(type, keywords.values()))
-        # Functions and objects may change between calls, so only plain options are remembered.
-        key = (*keywords.items(), types) if _PLAIN_VALUES.issuperset(types) else None
+        key = (*keywords.items(), types) if PLAIN_TYPES.issuperset(types) else None
         searcher = self._kept.get(key)
         if searcher is None:
             options = Options.from_keywords(keywords)

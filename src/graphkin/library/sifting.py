@@ -16,7 +16,7 @@ from graphkin.library.shelf import Shelf
 from graphkin.library.standings import Goal, Standings
 from graphkin.measures.hierarchy import view_of
 from graphkin.measures.measure import Measure, Score
-from graphkin.solver.budget import DEFAULT_STEPS, LEFT, VISITS_PER_STEP, Budget
+from graphkin.solver.budget import LEFT, VISITS_PER_STEP, Budget
 
 TRIAL_STEPS = 300
 """For the best k, a candidate first gets only so many steps. By the time a hard one is resumed, the bar has risen."""
@@ -60,11 +60,9 @@ class Sifting:
         self._measure, self._shelf, self._query, self._standings = measure, shelf, query, standings
         self._cancel, self._progress = cancel, progress
         self._graphs = self._unseen = self._open = graphs
-        options = measure.options
-        self._steps = DEFAULT_STEPS if options.budget is None else options.budget
-        self._trial_steps = min(self._steps, TRIAL_STEPS) if standings.goal.k else self._steps // _LONG_TRIAL
+        self._trial_steps = min(measure.steps, TRIAL_STEPS) if standings.goal.k else measure.steps // _LONG_TRIAL
         # A search shares its time among all candidates. Pairs within the library each have the whole of it.
-        seconds = options.time_limit if isinstance(query, Graph) else None
+        seconds = measure.options.time_limit if isinstance(query, Graph) else None
         self._deadline = math.inf if seconds is None else monotonic() + seconds
         self._trial = Budget(_UNLIMITED, seconds, cancel=cancel)
 
@@ -172,9 +170,9 @@ class Sifting:
         measure, b = self._measure, self._shelf[index]
         a = self._query if isinstance(self._query, Graph) else self._shelf[self._query]
         seconds = measure.options.time_limit if self._deadline == math.inf else self._deadline - monotonic()
-        budget = Budget(self._steps, seconds, progress=self._tick, cancel=self._cancel)
+        budget = Budget(measure.steps, seconds, progress=self._tick, cancel=self._cancel)
         match = measure.compare(a, b, self._standings.bar, budget)
-        first, second = ({node.id: at for at, node in enumerate(view_of(x, measure.mode).nodes)} for x in (a, b))
+        first, second = view_of(a, measure.mode).positions(), view_of(b, measure.mode).positions()
         pairs = [(first[x], second[y]) for x, y in match.pairs]
         return Score(match.similarity, match.upper_bound, pairs, match.distance, match.distance_lower_bound)
 

@@ -10,7 +10,8 @@ from graphkin.measures.options import Options
 if TYPE_CHECKING:
     from graphkin.measures.measure import Measure
 
-_PLAIN_VALUES = {str, int, float, bool, type(None)}
+PLAIN_TYPES = {str, int, float, bool, type(None)}
+"""Functions and objects may change between calls, so only options of these types are remembered."""
 
 
 def compare(a: Any, b: Any, **options: Any) -> Match:
@@ -26,8 +27,7 @@ def compare(a: Any, b: Any, **options: Any) -> Match:
     >>> match.distance, match.proven, match.pairs
     (2.0, True, [('idle', 'idle')])
     """
-    # Functions and objects may change between calls, so only plain options are remembered.
-    plain = _PLAIN_VALUES.issuperset(map(type, options.values()))
+    plain = PLAIN_TYPES.issuperset(map(type, options.values()))
     measure = _remembered_measure(**options) if plain else measure_for(Options.from_keywords(options))
     if type(a) is not Graph or type(b) is not Graph:
         from graphkin.formats import as_graph

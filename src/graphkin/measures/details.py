@@ -26,7 +26,7 @@ def details_of(match: Match) -> Details:
         return Details([], [], [], [], [], [])
     measure = measure_for(match.options)
     a, b = view_of(match.a, measure.mode), view_of(match.b, measure.mode)
-    first, second = ({node.id: at for at, node in enumerate(view.nodes)} for view in (a, b))
+    first, second = a.positions(), b.positions()
     nodes = [(first[x], second[y]) for x, y in match.pairs]
     task = Task(match.a.directed and match.b.directed, measure.new_budget())
     of_nodes = partial(measure.similarity.of_nodes, inside=measure.sub_machines(a, b, task)[0])

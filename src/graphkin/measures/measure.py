@@ -62,9 +62,10 @@ class Measure:
         )
         self.similarity = Similarity(options)
         self.symmetric = not options.contains
+        self.steps = DEFAULT_STEPS if options.budget is None else options.budget
         # A user's function or object may change, and has to be asked at least once for its faults to show.
-        self._built_in = isinstance(recipe.labels, str) and not recipe.cost_functions
-        self._node_tables, self._edge_tables = TableMaker(self._built_in), TableMaker(self._built_in)
+        self.built_in = isinstance(recipe.labels, str) and not recipe.cost_functions
+        self._node_tables, self._edge_tables = TableMaker(self.built_in), TableMaker(self.built_in)
 
     def node_gains(self, rows: Classes, columns: Classes, inside: Inside | None = None) -> np.ndarray:
         """What pairing two nodes earns. Without `inside`, the cells of two composites are upper bounds."""
@@ -92,8 +93,7 @@ class Measure:
 
     def new_budget(self, cancel: Event | None = None) -> Budget:
         """The budget for one pair of graphs."""
-        steps = DEFAULT_STEPS if self.options.budget is None else self.options.budget
-        return Budget(steps, self.options.time_limit, cancel=cancel)
+        return Budget(self.steps, self.options.time_limit, cancel=cancel)
 
     def compare(self, a: Graph, b: Graph, floor: float = 0.0, budget: Budget | None = None) -> Match:
         """Compare two graphs. Below `floor` the best mapping is not sought, and the upper bound ends below it too."""
@@ -103,7 +103,7 @@ class Measure:
             task.pins = positions(self.options.pins, first, second, self.one_to_one)
         # The search depends on which view comes first, so content decides that, and not the order of the arguments.
         here, there = first.signature(), second.signature()
-        if here == there and self._built_in and not task.pins:
+        if here == there and self.built_in and not task.pins:
             score = self.perfect(first)
         elif self.symmetric and (there < here or (there == here and _swapped(task.pins) < list(task.pins))):
             task.pins = _swapped(task.pins)

@@ -18,7 +18,7 @@ from graphkin.measures.view import View
 from graphkin.solver.one_to_one import Solution, solve
 
 TIE = 1e-6
-"""The solver's floor is this much lower than the wanted gain, so that a tie is found."""
+"""A gain this far below the wanted one is still sought, so that rounding cannot lose a tie."""
 
 
 class OneToOne(Measure):

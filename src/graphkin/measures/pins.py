@@ -11,7 +11,7 @@ def positions(pins: Sequence[tuple[str, str]], a: View, b: View, one_to_one: boo
     """Pins as positions in two views, in order."""
     if not pins:
         return []
-    first, second = ({node.id: at for at, node in enumerate(view.nodes)} for view in (a, b))
+    first, second = a.positions(), b.positions()
     for ids, known, which in zip(zip(*pins, strict=True), (first, second), ("first", "second"), strict=True):
         for node_id, times in Counter(ids).items():
             if node_id not in known:

@@ -29,6 +29,10 @@ class View(Struct, gc=False):
     tiers: Sequence[dict[str, "View"]] = ()
     """The distinct sub-machines one level down, two levels down and so on, by hash. Neighbours share their classes."""
 
+    def positions(self) -> dict[str, int]:
+        """Where each node stands in `nodes`, by its id."""
+        return {node.id: at for at, node in enumerate(self.nodes)}
+
     def signature(self) -> tuple[Any, ...]:
         """Orders views by content, small ones first. It is equal for views that differ only in ids."""
         return (

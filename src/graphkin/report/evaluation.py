@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from graphkin.errors import OptionError
-from graphkin.report.text import counted, printable, table
+from graphkin.report.text import Paint, counted, printable, table
 
 if TYPE_CHECKING:
     from graphkin.evaluation.experiment import Experiment, Outcome
     from graphkin.evaluation.groups import Quality
-
-Paint = Callable[[str, str], str]
 
 
 def experiment_lines(experiment: "Experiment", paint: Paint) -> Iterator[str]:
